@@ -1,0 +1,78 @@
+// Package config reads docent.yaml, the optional file that describes a set of docs.
+package config
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// FileNames are the names that the file may have.
+var FileNames = []string{"docent.yaml", "docent.yml"}
+
+const (
+	// Format is the newest version of the file's format.
+	Format = 1
+	// MaxInstructions limits a site's own instructions, in characters.
+	MaxInstructions = 4000
+)
+
+// Config is the content of docent.yaml. An empty field leaves the matter to detection.
+type Config struct {
+	Format         int      `yaml:"format"`
+	Name           string   `yaml:"name"`
+	Description    string   `yaml:"description"`
+	Instructions   string   `yaml:"instructions"`
+	Root           string   `yaml:"root"`
+	URL            string   `yaml:"url"`
+	Repository     string   `yaml:"repository"`
+	Exclude        []string `yaml:"exclude"`
+	Version        string   `yaml:"version"`
+	RequireVersion bool     `yaml:"require_version"`
+}
+
+// Parse reads the text of the file at name, a path from the project's root.
+// In the result, Root is such a path too. The error joins one text.Problem
+// for each fault.
+func Parse(name, content string) (Config, error) {
+	var c Config
+	file, err := decodeStrict(name, content, &c)
+	if err != nil {
+		return Config{}, err
+	}
+	if c.Format < 0 || c.Format > Format {
+		file.fault("format", fmt.Sprintf("this release reads format %d, not %d; upgrade Docent", Format, c.Format))
+	}
+	if n := text.Length(c.Instructions); n > MaxInstructions {
+		file.fault("instructions", fmt.Sprintf("they have %d characters and the limit is %d; move the detail to a page and point to it", n, MaxInstructions))
+	}
+	c.Root = file.projectPath("root", c.Root)
+	file.webURL("url", c.URL)
+	file.webURL("repository", c.Repository)
+	return c, file.err()
+}
+
+// projectPath turns a path from the file's folder into one from the project's root.
+func (f *file) projectPath(key, name string) string {
+	if name == "" {
+		return ""
+	}
+	name = strings.ReplaceAll(name, `\`, "/")
+	joined := path.Join(path.Dir(f.name), name)
+	if path.IsAbs(name) || strings.Contains(name, ":") || joined == ".." || strings.HasPrefix(joined, "../") {
+		f.fault(key, fmt.Sprintf("%q is outside the project; give a path from the folder of this file", name))
+	}
+	return joined
+}
+
+func (f *file) webURL(key, value string) {
+	if value == "" {
+		return
+	}
+	if u, err := url.Parse(value); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil {
+		f.fault(key, "expected an address without credentials, such as https://example.com/docs")
+	}
+}

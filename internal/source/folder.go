@@ -1,0 +1,124 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A Folder is a source on disk. Open and Wait are called in turn.
+type Folder struct {
+	dir     string
+	follow  bool
+	watch   *watcher
+	touched map[string]bool
+	head    *commit // kept between trees, with the listings read from it
+}
+
+// NewFolder returns the source in dir. With follow, Wait can tell when it changes.
+func NewFolder(dir string, follow bool) *Folder { return &Folder{dir: dir, follow: follow} }
+
+// Open returns the folder as it is now. The project is the git repository
+// around it or, outside git, the folder itself.
+func (f *Folder) Open() (*Tree, error) {
+	if f.follow {
+		f.Close()
+		f.watch = newWatcher(f.dir)
+	}
+	dir, err := realDir(f.dir)
+	if err != nil {
+		return nil, err
+	}
+	repo := findRepository(dir)
+	if repo == nil {
+		return f.open(dir, dir, nil)
+	}
+	tree, err := f.open(repo.workTree, dir, repo)
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err := tree.resolve(tree.Dir, publishing); err != nil {
+		// An ignored folder that is asked for by name, such as the docs of
+		// an installed package, is no part of the repository around it.
+		tree.Close()
+		return f.open(dir, dir, nil)
+	}
+	return tree, nil
+}
+
+func (f *Folder) open(project, dir string, repo *repository) (*Tree, error) {
+	rel, err := filepath.Rel(project, dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(project)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w; check its permissions", f.dir, cause(err))
+	}
+	f.watch.project(project, repo)
+	tree := &Tree{
+		Dir:      filepath.ToSlash(rel),
+		Name:     filepath.Base(project),
+		store:    &disk{dir: project, root: root, watch: f.watch, touched: f.touched, folders: map[string]*os.Root{}},
+		listings: map[string]listing{},
+	}
+	if repo == nil {
+		tree.ignores = newIgnores(tree, "", false)
+		return tree, nil
+	}
+	tree.git = newCheckout(repo, f.head)
+	f.head = tree.git.head
+	tree.ignores = newIgnores(tree, repo.excludes(), repo.foldsCase())
+	return tree, nil
+}
+
+// Wait blocks until something that the last tree looked at has changed.
+func (f *Folder) Wait(ctx context.Context) (err error) {
+	f.touched, err = f.watch.wait(ctx)
+	return err
+}
+
+// Close stops following changes.
+func (f *Folder) Close() { f.watch.close() }
+
+func realDir(dir string) (string, error) {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("there is no folder %s; name the folder that holds your Markdown files", dir)
+	case err != nil:
+		return "", fmt.Errorf("cannot open %s: %w; check the path and its permissions", dir, cause(err))
+	case !info.IsDir():
+		return "", fmt.Errorf("%s is a file; name the folder that holds it, %s", dir, filepath.Dir(dir))
+	}
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+// Discover chooses the source when none is named: the nearest folder, from
+// dir up to the git root, that is configured; else that root if it has a
+// docs folder; else dir. Outside git it never looks upward.
+func Discover(dir string, configured func(t *Tree, dir string) bool) (string, error) {
+	tree, err := NewFolder(dir, false).Open()
+	if err != nil {
+		return "", err
+	}
+	defer tree.Close()
+	found, err := realDir(dir)
+	if err != nil {
+		return "", err
+	}
+	for candidate := range Upward(tree.Dir) {
+		if configured(tree, candidate) || candidate == "." && tree.IsDir(tree.Find(".", "docs")) {
+			return found, nil
+		}
+		found = filepath.Dir(found)
+	}
+	return dir, nil
+}

@@ -1,0 +1,234 @@
+// Package source presents a project's files as a read-only tree with its
+// revision, and decides which of those files may ever be published.
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// The reasons for which a tree refuses a file that exists.
+var (
+	ErrOutside = errors.New("it is outside the project")
+	ErrHidden  = errors.New("dot files are never published")
+	ErrIgnored = errors.New("git ignores it")
+)
+
+var errLinkLoop = errors.New("its symbolic links form a loop")
+
+const maxLinks = 40
+
+// A store holds the files behind a Tree. It follows no links and withholds
+// nothing. Names are slash-separated and start at the project's root.
+type store interface {
+	list(dir string) ([]entry, error)
+	read(name string) ([]byte, stamp, error)
+	stamp(name string) (stamp, error)
+	readLink(name string) (string, error)
+	close()
+}
+
+type entry struct {
+	name string
+	mode fs.FileMode // type bits only
+}
+
+// A Tree is one look at a project: a git repository or, outside git, a
+// folder. Each folder is listed once, so the view is stable. It is safe for
+// concurrent use.
+type Tree struct {
+	// Dir is the folder that the operator named, from the project's root.
+	Dir string
+	// Name is the project folder's own name.
+	Name string
+
+	store   store
+	git     *checkout // nil outside git
+	ignores *ignores  // nil where every file is tracked
+
+	mu       sync.Mutex
+	listings map[string]listing
+	settings []Input
+	problems []text.Problem
+}
+
+type listing struct {
+	entries []entry // sorted by name
+	err     error
+}
+
+// Close releases the tree's handles.
+func (t *Tree) Close() {
+	t.store.close()
+	if t.git != nil && t.git.head != nil {
+		t.git.head.release()
+	}
+}
+
+// Problems lists the files and folders that could not be read so far.
+func (t *Tree) Problems() []text.Problem {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.problems)
+}
+
+func (t *Tree) report(name, message string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.problems = append(t.problems, text.Problem{Path: name, Message: message})
+}
+
+func (t *Tree) list(dir string) ([]entry, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	l, ok := t.listings[dir]
+	if !ok {
+		l.entries, l.err = t.store.list(dir)
+		slices.SortFunc(l.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+		t.listings[dir] = l
+	}
+	return l.entries, l.err
+}
+
+// find matches names exactly, so that a file system which ignores letter
+// case offers no second spelling of a withheld file.
+func (t *Tree) find(dir, name string) (entry, error) {
+	entries, err := t.list(dir)
+	if err != nil {
+		return entry{}, err
+	}
+	i, ok := slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	if !ok {
+		return entry{}, fs.ErrNotExist
+	}
+	return entries[i], nil
+}
+
+// access says what a file is wanted for.
+type access bool
+
+const (
+	publishing  access = true
+	configuring access = false
+)
+
+// resolve follows name through its links to the entry that it ends at. When
+// publishing, every step of the way must be publishable.
+func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode, err error) {
+	target, mode = ".", fs.ModeDir
+	for rest, links := name, 0; rest != ""; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		switch {
+		case part == "" || part == ".":
+			continue
+		case !mode.IsDir():
+			return "", 0, fs.ErrNotExist
+		case part == "..":
+			if target == "." {
+				return "", 0, ErrOutside
+			}
+			target = path.Dir(target)
+			continue
+		}
+		e, err := t.find(target, part)
+		if err == nil && use == publishing {
+			err = t.withheld(target, e)
+		}
+		if err != nil {
+			return "", 0, err
+		}
+		next := join(target, part)
+		if e.mode&fs.ModeSymlink == 0 {
+			target, mode = next, e.mode
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", 0, errLinkLoop
+		}
+		link, err := t.store.readLink(next)
+		if err != nil {
+			return "", 0, err
+		}
+		t.noteSetting(newInput(next, next, stamp{}, []byte(link), t.git != nil))
+		if strings.HasPrefix(link, "/") {
+			return "", 0, ErrOutside
+		}
+		rest = link + "/" + rest
+	}
+	return target, mode, nil
+}
+
+// withheld says why an entry of dir must not be published, if it must not.
+func (t *Tree) withheld(dir string, e entry) error {
+	if e.name[0] == '.' && !Within(t.Dir, join(dir, e.name)) {
+		return ErrHidden
+	}
+	if t.ignores != nil && t.ignores.match(dir, e) && !t.git.tracks(join(dir, e.name)) {
+		return ErrIgnored
+	}
+	return nil
+}
+
+// IsDir reports whether name is a folder that may be published.
+func (t *Tree) IsDir(name string) bool {
+	_, mode, err := t.resolve(name, publishing)
+	return name != "" && err == nil && mode.IsDir()
+}
+
+// Find returns the path of the first of names that dir holds, in any letter
+// case, or "". It sees dot files too.
+func (t *Tree) Find(dir string, names ...string) string {
+	target, _, err := t.resolve(dir, configuring)
+	if err != nil {
+		return ""
+	}
+	entries, _ := t.list(target) // a folder that cannot be listed holds nothing
+	for _, name := range names {
+		if _, err := t.find(target, name); err == nil {
+			return join(dir, name)
+		}
+		if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.name, name) }); i >= 0 {
+			return join(dir, entries[i].name)
+		}
+		t.noteSetting(Input{Path: join(dir, name)})
+	}
+	return ""
+}
+
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// Rel returns name, which lies below dir, as a path from dir.
+func Rel(name, dir string) string {
+	if dir == "." {
+		return name
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(name, dir), "/")
+}
+
+func join(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return dir + "/" + name
+}
+
+// Upward yields dir and each folder above it, ending with ".".
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != "." {
+			dir = path.Dir(dir)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+// Package text holds the string helpers that several stages share.
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Decode returns a file's bytes as UTF-8 with "\n" line ends. A byte order
+// mark selects UTF-16; bytes that are not text become U+FFFD.
+func Decode(data []byte) string {
+	// These decoders replace what they cannot read and never fail.
+	decoded, _, _ := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), data)
+	s := string(decoded)
+	if !strings.Contains(s, "\r") {
+		return s
+	}
+	return lineEnds.Replace(s)
+}
+
+// Length counts characters (code points), the unit of every size in a reply.
+func Length(s string) int { return utf8.RuneCountInString(s) }
+
+// Head returns the first n characters of s.
+func Head(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for i := range s {
+		if n == 0 {
+			return s[:i]
+		}
+		n--
+	}
+	return s
+}
+
+// Shorten cuts s to at most n characters, between words where it can, and
+// marks the cut with an ellipsis.
+func Shorten(s string, n int) string {
+	if len(Head(s, n)) == len(s) {
+		return s
+	}
+	head := Head(s, n-1)
+	if space := strings.LastIndexByte(head, ' '); space > len(head)/2 {
+		head = head[:space]
+	}
+	return head + "…"
+}
+
+// OneLine collapses every run of white space to a single space.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
