@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Folder is a source on disk. Open and Wait are called in turn.
@@ -68,6 +69,9 @@ func (f *Folder) open(project, dir string, repo *repository) (*Tree, error) {
 	if repo == nil {
 		tree.ignores = newIgnores(tree, "", false)
 		return tree, nil
+	}
+	if remote := strings.TrimRight(repo.remoteURL(), "/"); WebURL(remote, "HEAD", "") != "" {
+		tree.Name = strings.TrimSuffix(remote[strings.LastIndexAny(remote, "/:")+1:], ".git")
 	}
 	tree.git = newCheckout(repo, f.head)
 	f.head = tree.git.head

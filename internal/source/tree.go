@@ -46,7 +46,7 @@ type entry struct {
 type Tree struct {
 	// Dir is the folder that the operator named, from the project's root.
 	Dir string
-	// Name is the project folder's own name.
+	// Name is the repository's name at its remote, else the project folder's.
 	Name string
 
 	store   store

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/reader"
+)
+
+// clientFlags are the flags of the commands that call a tool.
+type clientFlags struct {
+	from   string
+	asJSON bool
+	pins
+}
+
+type pins struct {
+	Version string `json:"version,omitempty"`
+}
+
+func (f *clientFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.from, "from", "", "a folder, or the `URL` of a running server (default: the docs around the current folder)")
+	command.Flags().BoolVar(&f.asJSON, "json", false, "print the tool's reply as JSON")
+	command.Flags().StringVar(&f.Version, "version", "", "the `version` of the docs")
+}
+
+// A client calls the public tools, so a terminal shows what an agent gets.
+type client struct {
+	session *mcp.ClientSession
+	out     io.Writer
+	asJSON  bool
+}
+
+func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
+	ctx := command.Context()
+	c := &client{out: command.OutOrStdout(), asJSON: f.asJSON}
+	connector := mcp.NewClient(&mcp.Implementation{Name: "docent", Version: release()}, nil)
+	if endpoint, err := url.Parse(f.from); err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https") {
+		if c.session, err = connector.Connect(ctx, remoteTransport(*endpoint), nil); err != nil {
+			return nil, fmt.Errorf("no MCP server answers at %s: %w\nCheck that it is running, and that the URL ends in %s", endpoint.Redacted(), err, reader.EndpointPath)
+		}
+		return c, nil
+	}
+	transport, err := localTransport(ctx, f.from)
+	if err != nil {
+		return nil, err
+	}
+	c.session, err = connector.Connect(ctx, transport, nil)
+	return c, err
+}
+
+func remoteTransport(endpoint url.URL) mcp.Transport {
+	if strings.Trim(endpoint.Path, "/") == "" {
+		endpoint.Path = reader.EndpointPath
+	}
+	return &mcp.StreamableClientTransport{
+		Endpoint: endpoint.String(), HTTPClient: &http.Client{Timeout: 2 * mcpserver.CallDeadline},
+		DisableStandaloneSSE: true, MaxRetries: -1,
+	}
+}
+
+func localTransport(ctx context.Context, source string) (mcp.Transport, error) {
+	status := newStatusLine(os.Stderr)
+	defer status.clear()
+	server, err := reader.Open(reader.Options{Source: source, Logger: slog.New(status), Progress: status.progress, Release: release()})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := server.Wait(ctx); err != nil {
+		return nil, err
+	}
+	serverEnd, clientEnd := mcp.NewInMemoryTransports()
+	_, err = server.Connect(ctx, serverEnd)
+	return clientEnd, err
+}
+
+// call fills reply from a tool. With --json it prints the reply, or the
+// failure, and reports that nothing more is to be printed.
+func (c *client) call(ctx context.Context, tool string, arguments, reply any) (printed bool, err error) {
+	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	if err != nil {
+		return false, fmt.Errorf("calling %s: %w", tool, err)
+	}
+	structured := mcpserver.JSON(result.StructuredContent)
+	if c.asJSON {
+		if _, err := fmt.Fprintln(c.out, structured); err != nil {
+			return true, err
+		}
+	}
+	if result.IsError {
+		return c.asJSON, errors.New(textOf(result))
+	}
+	return c.asJSON, json.Unmarshal([]byte(structured), reply)
+}
+
+func textOf(result *mcp.CallToolResult) (all string) {
+	for _, content := range result.Content {
+		if part, ok := content.(*mcp.TextContent); ok {
+			all += part.Text
+		}
+	}
+	return all
+}

@@ -1,0 +1,77 @@
+// Docent serves a team's Markdown docs to AI agents over MCP.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit codes.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// gcPercent trades a little processor time for memory. The heap is mostly page
+// text and flat arrays, which cost the collector almost nothing to mark.
+const gcPercent = 30
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	os.Exit(run())
+}
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	started := false
+	root := &cobra.Command{
+		Use:   "docent",
+		Short: "Serve your Markdown docs to AI agents over MCP",
+		Long:  "Docent serves the Markdown docs that you already have to AI agents over MCP.\nIt needs no configuration, site build, model or API key.",
+		Example: `  docent serve ./docs                  serve an agent that starts Docent itself
+  docent serve ./docs --http 8080      serve http://127.0.0.1:8080/mcp
+  docent search "rotate keys"          see what an agent would find
+  docent read /guide/install           see what it would read`,
+		Version:          release(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	root.SetVersionTemplate(versionLine())
+	root.AddCommand(serveCommand(), searchCommand(), readCommand(), versionCommand())
+
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, context.Canceled) {
+		fmt.Fprintln(os.Stderr, "docent:", printable(err.Error()))
+	}
+	if !started {
+		fmt.Fprintf(os.Stderr, "See %s --help.\n", command.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// needs checks a command's arguments, and says what is missing in its own words.
+func needs(least, most int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%s takes %s", command.Name(), what)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,187 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+const maxSummary = 200
+
+// A collector walks a parsed page once, in source order. Its offsets are into
+// source until applyEdits moves them to the served text.
+type collector struct {
+	source string
+	bytes  []byte // source again, for goldmark
+	state  *parseState
+	site   Site
+	slugs  slugger
+
+	doc              *Document
+	edits            []edit
+	summary          string
+	opensWithHeading bool
+
+	proseEnd    int        // where the last words ended
+	hasProse    bool       // words have been seen
+	loose       []string   // ids that no words have followed yet
+	capture     *plainText // set while a block's plain text is wanted
+	overEscaped bool
+	definitions []*ast.LinkReferenceDefinition
+	usedLabels  map[string]bool
+}
+
+// plainText gathers what a reader sees of a heading or a paragraph.
+type plainText struct {
+	words    strings.Builder
+	slugged  strings.Builder // without pseudo-tags, which a browser does not show
+	ids      []string
+	end      int // text from here on is an explicit id
+	inLink   bool
+	ownWords bool // something is outside links
+}
+
+func newCollector(source string, dialect Dialect, site Site) *collector {
+	return &collector{
+		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{},
+		slugs:       slugger{rule: dialect.Anchors, repeats: map[string]int{IntroAnchor: 0}},
+		overEscaped: isOverEscaped(source),
+	}
+}
+
+func (c *collector) blocks(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Heading:
+			c.heading(node)
+		case *ast.Paragraph:
+			c.paragraph(node)
+		case *ast.TextBlock:
+			c.inlines(node)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			c.code(node)
+		case *ast.HTMLBlock:
+			c.htmlBlock(node)
+		case *ast.LinkReferenceDefinition:
+			c.definitions = append(c.definitions, node)
+		default:
+			c.blocks(node)
+		}
+	}
+}
+
+func (c *collector) paragraph(node *ast.Paragraph) {
+	if c.summary != "" || node.Parent().Kind() != ast.KindDocument || strings.ContainsRune("|!:<{=", rune(c.source[node.Lines().At(0).Start])) {
+		c.inlines(node)
+		return
+	}
+	// A row of badges or links says nothing of the page, and neither does a label.
+	plain := c.captured(node, len(c.source))
+	if words := text.OneLine(plain.words.String()); plain.ownWords && (strings.Contains(words, " ") || len(words) > 20) {
+		c.summary = strings.Clone(text.Shorten(words, maxSummary))
+	}
+}
+
+func (c *collector) captured(node ast.Node, end int) *plainText {
+	plain := &plainText{end: end}
+	c.capture = plain
+	c.inlines(node)
+	c.capture = nil
+	return plain
+}
+
+func (c *collector) inlines(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Text:
+			c.words(node)
+		case *ast.Link:
+			c.link(node, node.Destination, node.Reference)
+		case *ast.Image:
+			c.link(node, node.Destination, node.Reference)
+		case *ast.AutoLink:
+			label := node.Label(c.bytes)
+			c.literal(node.Pos()+1, node.Pos()+1+len(label))
+		case *tagNode:
+			c.tag(node.tag)
+		default:
+			c.inlines(node)
+		}
+	}
+}
+
+func (c *collector) words(node *ast.Text) {
+	start, end := node.Segment.Start, node.Segment.Stop
+	if node.IsRaw() {
+		c.literal(start, end)
+		return
+	}
+	if c.capture != nil {
+		if end = min(end, c.capture.end); start > end {
+			return
+		}
+		c.capture.add(unescape(c.source[start:end]))
+		if node.SoftLineBreak() || node.HardLineBreak() {
+			c.capture.add(" ")
+		}
+	}
+	c.prose(start, end)
+	if c.overEscaped {
+		c.dropEscapes(start, end)
+	}
+}
+
+// literal takes text in which nothing is escaped.
+func (c *collector) literal(start, end int) {
+	c.prose(start, end)
+	if c.capture != nil {
+		c.capture.add(c.source[start:end])
+	}
+}
+
+func (p *plainText) add(s string) {
+	p.words.WriteString(s)
+	p.slugged.WriteString(s)
+	p.ownWords = p.ownWords || !p.inLink && letters(s) != ""
+}
+
+// prose records words that a reader sees. What lies before them is markup.
+func (c *collector) prose(start, end int) {
+	if start < c.proseEnd || start >= end {
+		return
+	}
+	c.markupUpTo(start)
+	c.proseEnd = end
+	if (!c.hasProse || len(c.loose) > 0) && !isBlank(c.source[start:end]) {
+		c.hasProse = true
+		c.settleAnchors()
+	}
+}
+
+func (c *collector) markupUpTo(offset int) {
+	// Bullets and backticks hold no words, and are too many to list.
+	for at := c.proseEnd; at < offset; at++ {
+		if b := c.source[at]; !isSpace(b) && b != '`' && b != '-' && b != '+' {
+			c.doc.Markup = append(c.doc.Markup, text.NewSpan(c.proseEnd, offset))
+			return
+		}
+	}
+}
+
+// settleAnchors gives the loose ids to the current section. An id just above
+// a heading waits for it, and so leads to that heading.
+func (c *collector) settleAnchors() {
+	for _, id := range c.loose {
+		c.doc.Anchors = append(c.doc.Anchors, Anchor{id, int32(len(c.doc.Sections) - 1)})
+	}
+	c.loose = c.loose[:0]
+}
+
+func (c *collector) finish() {
+	c.markupUpTo(len(c.source))
+	c.settleAnchors()
+	c.dropUsedDefinitions()
+}

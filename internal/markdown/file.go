@@ -1,0 +1,68 @@
+package markdown
+
+import (
+	"crypto/sha256"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// A File is a source file whose front matter has been read. That is enough
+// to place it in a site, which its links need before the body is parsed.
+type File struct {
+	Path     string
+	SHA256   [sha256.Size]byte // of the stored bytes
+	Meta     FrontMatter
+	Problems []text.Problem
+
+	body     string
+	bodyLine int
+}
+
+// Open decodes a file and reads its front matter as well as it can be read.
+func Open(path string, data []byte) File {
+	f := File{Path: path, SHA256: sha256.Sum256(data), bodyLine: 1}
+	content := text.Decode(data)
+	if at := strings.IndexByte(content, 0); at >= 0 {
+		f.problem(lineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
+		content = strings.ReplaceAll(content, "\x00", "")
+	} else if at := strings.Index(content, "\uFFFD"); at >= 0 && !utf8.Valid(data) {
+		f.problem(lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
+	}
+	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
+	f.bodyLine = lineAt(content, len(content)-len(f.body))
+	return f
+}
+
+// WithoutBody returns f less the text, which a parsed page no longer needs.
+func (f File) WithoutBody() File {
+	f.body = ""
+	return f
+}
+
+func (f *File) problem(line int, message string) {
+	f.Problems = append(f.Problems, text.Problem{Path: f.Path, Line: line, Message: message})
+}
+
+func lineAt(s string, offset int) int { return 1 + strings.Count(s[:offset], "\n") }
+
+func skipBlankLines(s string) string {
+	first := len(s) - len(strings.TrimLeft(s, " \t\n"))
+	if first == len(s) {
+		return ""
+	}
+	return s[lineStart(s, first):]
+}
+
+func lineStart(s string, offset int) int { return strings.LastIndexByte(s[:offset], '\n') + 1 }
+
+// lineEnd returns the offset just past the line that holds offset.
+func lineEnd(s string, offset int) int {
+	if n := strings.IndexByte(s[offset:], '\n'); n >= 0 {
+		return offset + n + 1
+	}
+	return len(s)
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,0 +1,182 @@
+package markdown
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// FrontMatter is a page's metadata, or one value within it. Keys match in
+// any letter case, and a missing value reads as empty.
+type FrontMatter struct {
+	node *yaml.Node
+}
+
+// Get returns the value at a path of keys.
+func (m FrontMatter) Get(keys ...string) FrontMatter {
+	for _, key := range keys {
+		values := m.all(key)
+		if len(values) == 0 {
+			return FrontMatter{}
+		}
+		m = values[len(values)-1]
+	}
+	return m
+}
+
+func (m FrontMatter) all(key string) (values []FrontMatter) {
+	if m.node == nil || m.node.Kind != yaml.MappingNode {
+		return nil
+	}
+	for pair := range slices.Chunk(m.node.Content, 2) {
+		if strings.EqualFold(strings.TrimSpace(pair[0].Value), key) {
+			values = append(values, valueOf(pair[1]))
+		}
+	}
+	return values
+}
+
+func valueOf(node *yaml.Node) FrontMatter {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	return FrontMatter{node}
+}
+
+// String returns a single value as it is written, on one line.
+func (m FrontMatter) String() string {
+	if m.node == nil || m.node.Kind != yaml.ScalarNode || m.node.Tag == "!!null" {
+		return ""
+	}
+	return text.OneLine(m.node.Value)
+}
+
+// Strings returns the items of a list, or a single value as a list of one.
+func (m FrontMatter) Strings() []string {
+	var values []string
+	if single := m.String(); single != "" {
+		return []string{single}
+	}
+	if m.node != nil && m.node.Kind == yaml.SequenceNode {
+		for _, item := range m.node.Content {
+			if value := valueOf(item).String(); value != "" {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// Number returns the value if it is one.
+func (m FrontMatter) Number() (float64, bool) {
+	n, err := strconv.ParseFloat(m.String(), 64)
+	return n, err == nil
+}
+
+// True reports whether the value is a way of writing true.
+func (m FrontMatter) True() bool { return m.is("true", "yes", "y", "on", "1") }
+
+// False reports whether the value is a way of writing false.
+func (m FrontMatter) False() bool { return m.is("false", "no", "n", "off", "0") }
+
+func (m FrontMatter) is(words ...string) bool {
+	return slices.Contains(words, strings.ToLower(m.String()))
+}
+
+// Draft reports whether the page asks not to be published. In doubt it does:
+// any "draft" that is not plainly false counts, even a repeated key.
+func (m FrontMatter) Draft() bool {
+	return slices.ContainsFunc(m.all("draft"), func(v FrontMatter) bool { return v.String() != "" && !v.False() }) ||
+		slices.ContainsFunc(m.all("published"), FrontMatter.False)
+}
+
+var (
+	keyLine         = regexp.MustCompile(`(?m)^([ \t\x{a0}]*)["']?([\pL_][\pL\d_.-]*)["']?[ \t\x{a0}]*[:=：][ \t\x{a0}]*(.*)$`)
+	trailingComment = regexp.MustCompile(`\s+#.*$`)
+)
+
+// readFrontMatter takes the front matter off the start of s, a suffix of content.
+func (f *File) readFrontMatter(s, content string) (body string) {
+	start := lineEnd(s, 0)
+	fence := strings.TrimSpace(s[:start])
+	if fence != "+++" && (len(fence) < 3 || strings.Trim(fence, "-") != "") {
+		return s
+	}
+	fenceLine := lineAt(content, len(content)-len(s))
+	for at := start; at < len(s); at = lineEnd(s, at) {
+		line := strings.TrimRight(s[at:lineEnd(s, at)], " \t\n")
+		if line != "..." && (len(line) < 3 || strings.Trim(line, fence[:1]) != "") {
+			continue
+		}
+		line0, err := f.Meta.parse(s[start:at], fence)
+		switch {
+		case err == nil:
+		case keyLine.MatchString(s[start:at]):
+			f.Meta = salvage(s[start:at])
+			f.problem(fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v; put values with a colon in quotes", err))
+		default:
+			return s // a rule, then text
+		}
+		return s[lineEnd(s, at):]
+	}
+	block, _, _ := strings.Cut(s[start:], "\n\n")
+	keys := keyLine.FindAllStringIndex(block, -1)
+	if len(keys) == 0 || keys[0][0] > 0 {
+		return s
+	}
+	f.Meta = salvage(block)
+	f.problem(fenceLine, "the front matter is never closed; end it with a line of "+fence)
+	return s[lineEnd(s, start+keys[len(keys)-1][1]):]
+}
+
+// parse returns the line, within block, of any error.
+func (m *FrontMatter) parse(block, fence string) (int, error) {
+	var document yaml.Node
+	if fence == "+++" {
+		var table map[string]any // only on its way into a node
+		if err := toml.Unmarshal([]byte(block), &table); err != nil {
+			line := 0
+			if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+				line, _ = decodeErr.Position()
+			}
+			return line, err
+		}
+		m.node = &document
+		return 0, document.Encode(table)
+	}
+	if err := yaml.Unmarshal([]byte(block), &document); err != nil {
+		line, message := text.YAMLError(err)
+		return line, errors.New(message)
+	}
+	if len(document.Content) == 0 {
+		return 0, nil
+	}
+	if document.Content[0].Kind != yaml.MappingNode {
+		return 0, errors.New(`expected lines of the form "key: value"`)
+	}
+	m.node = document.Content[0]
+	return 0, nil
+}
+
+// salvage reads each line that looks like "key: value" by itself.
+func salvage(block string) FrontMatter {
+	mapping := &yaml.Node{Kind: yaml.MappingNode}
+	for _, match := range keyLine.FindAllStringSubmatch(block, -1) {
+		indent, key, value := match[1], match[2], strings.Trim(trailingComment.ReplaceAllString(match[3], ""), "\"' \t")
+		// An indented key may belong to another, but a draft stays a draft.
+		if indent == "" || strings.EqualFold(key, "draft") {
+			mapping.Content = append(mapping.Content,
+				&yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(key)},
+				&yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(value)})
+		}
+	}
+	return FrontMatter{mapping}
+}

@@ -1,0 +1,106 @@
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// A Dialect is the Markdown of one site.
+type Dialect struct {
+	Anchors AnchorRule
+}
+
+// A Site is what a page needs to know of its surroundings.
+type Site interface {
+	// Resolve returns a link's target in a form that works outside the page.
+	Resolve(target string) string
+	// DefaultTitle is the page's title if its text gives none.
+	DefaultTitle() string
+}
+
+// Parse makes the page that is served from a file.
+func Parse(f File, dialect Dialect, site Site) *Document {
+	source := f.body
+	if end := len(strings.TrimRight(source, " \t\n")); source[end:] != "\n" {
+		source = source[:end] + "\n"
+	}
+	origins := []origin{{line: int32(f.bodyLine), path: f.Path}}
+	c, err := collect(source, dialect, site)
+	if err != nil {
+		c = newCollector(source, dialect, site)
+		c.doc.Problems = []text.Problem{{Path: f.Path, Message: fmt.Sprintf("it is served as plain text, because the parser failed: %v", err)}}
+	}
+	doc := c.doc
+	doc.Title = cmp.Or(f.Meta.Get("title").String(), c.title(), site.DefaultTitle())
+	doc.Description = cmp.Or(f.Meta.Get("description").String(), c.summary)
+	lead := ""
+	if f.Meta.Get("title").String() != "" && !c.hasTitleHeading() {
+		lead = "# " + doc.Title + "\n\n"
+	}
+	doc.applyEdits(source, lead, c.edits, origins)
+	doc.nestSections(len(lead))
+	return doc
+}
+
+// collect parses source and gathers its structure. A panic in the parser must
+// not stop the other pages.
+func collect(source string, dialect Dialect, site Site) (c *collector, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	c = newCollector(source, dialect, site)
+	var root ast.Node
+	root, c.state = parseTree(source)
+	c.blocks(root)
+	c.finish()
+	return c, nil
+}
+
+// title is the heading that opens the page, else the first of level one.
+func (c *collector) title() string {
+	for i, s := range c.doc.Sections {
+		if s.Level == 1 || i == 0 && c.opensWithHeading {
+			return s.Heading
+		}
+	}
+	return ""
+}
+
+func (c *collector) hasTitleHeading() bool {
+	return len(c.doc.Sections) > 0 && c.doc.Sections[0].Level == 1
+}
+
+// nestSections adds the intro, and gives each section its parent and ends.
+func (d *Document) nestSections(introBody int) {
+	if len(d.Sections) == 0 || !isBlank(d.Text[:d.Sections[0].Start]) {
+		intro := Section{Heading: d.Title, Anchor: IntroAnchor, Body: int32(min(introBody, len(d.Text)))}
+		d.Sections = append([]Section{intro}, d.Sections...)
+		for i := range d.Anchors {
+			d.Anchors[i].Section++
+		}
+	}
+	for i := range d.Anchors {
+		d.Anchors[i].Section = max(0, d.Anchors[i].Section)
+	}
+	d.Sections[0].Start = 0
+	end := int32(len(d.Text))
+	open := int32(-1)
+	for i := range d.Sections {
+		s := &d.Sections[i]
+		if i > 0 {
+			d.Sections[i-1].End = s.Start
+		}
+		for ; open >= 0 && (d.Sections[open].Level >= s.Level || d.Sections[open].Level == 0); open = d.Sections[open].Parent {
+			d.Sections[open].TreeEnd = s.Start
+		}
+		s.Parent, s.End, s.TreeEnd = open, end, end
+		open = int32(i)
+	}
+}

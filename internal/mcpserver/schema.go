@@ -1,0 +1,76 @@
+package mcpserver
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A parameter is one argument of a tool, read from a struct field's tags:
+//
+//	json     its name; ",required" makes it so
+//	help     its description
+//	default  a number's value when it is absent
+//	min      a number's least value; less is refused
+//	max      a number's greatest value, to which more is lowered;
+//	         or the most characters of a string or items of a list
+type parameter struct {
+	name, help         string
+	field              []int
+	kind               reflect.Kind
+	required           bool
+	fallback, min, max int
+}
+
+type parameters []parameter
+
+func parametersOf(args reflect.Type, omit, require []string) (ps parameters) {
+	for _, field := range reflect.VisibleFields(args) {
+		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" || slices.Contains(omit, name) {
+			continue
+		}
+		number := func(tag string) int {
+			n, _ := strconv.Atoi(field.Tag.Get(tag)) // absent is zero
+			return n
+		}
+		ps = append(ps, parameter{
+			name: name, help: field.Tag.Get("help"), field: field.Index, kind: field.Type.Kind(),
+			required: option == "required" || slices.Contains(require, name),
+			fallback: number("default"), min: number("min"), max: number("max"),
+		})
+	}
+	return ps
+}
+
+// A schema uses only what every client takes: one type for each value, no
+// alternatives, and properties even where there are none.
+type schema struct {
+	Type                 string            `json:"type"`
+	Description          string            `json:"description,omitempty"`
+	Properties           map[string]schema `json:"properties,omitzero"`
+	Required             []string          `json:"required,omitempty"`
+	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
+	Items                *schema           `json:"items,omitempty"`
+	Default              int               `json:"default,omitempty"`
+	Maximum              int               `json:"maximum,omitempty"`
+}
+
+func (ps parameters) schema() schema {
+	object := schema{Type: "object", Properties: map[string]schema{}, AdditionalProperties: new(false)}
+	for _, p := range ps {
+		property := schema{Type: "string", Description: p.help}
+		switch p.kind {
+		case reflect.Int:
+			property.Type, property.Default, property.Maximum = "integer", p.fallback, p.max
+		case reflect.Slice:
+			property.Type, property.Items = "array", &schema{Type: "string"}
+		}
+		object.Properties[p.name] = property
+		if p.required {
+			object.Required = append(object.Required, p.name)
+		}
+	}
+	return object
+}

@@ -1,0 +1,70 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// A Tool describes a tool, apart from its arguments.
+type Tool struct {
+	Name, Title, Description string
+	// Omit names the arguments that this server has no use for.
+	Omit []string
+	// Require names optional arguments that this server insists on.
+	Require []string
+}
+
+// A Markdowner is a reply that is content. Its text form is Markdown, where
+// that of any other reply is its JSON.
+type Markdowner interface {
+	Markdown() string
+}
+
+// AddReadOnly registers a tool that changes nothing. Its schema comes from
+// the fields of Args; see parameter for their tags.
+func AddReadOnly[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) {
+	parameters := parametersOf(reflect.TypeFor[Args](), tool.Omit, tool.Require)
+	server.AddTool(&mcp.Tool{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description,
+		InputSchema: parameters.schema(),
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
+	}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var args Args
+		if failure := parameters.decode(req.Params.Arguments, reflect.ValueOf(&args).Elem()); failure != nil {
+			return failure.result(), nil
+		}
+		reply, err := handle(ctx, &args)
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			return failure.result(), nil
+		} else if err != nil {
+			return nil, unexpected{err}
+		}
+		return result(reply), nil
+	})
+}
+
+func result(reply any) *mcp.CallToolResult {
+	content := &mcp.TextContent{}
+	if m, ok := reply.(Markdowner); ok {
+		content.Text = m.Markdown()
+	} else {
+		content.Text = JSON(reply)
+	}
+	return &mcp.CallToolResult{StructuredContent: reply, Content: []mcp.Content{content}}
+}
+
+// JSON encodes a reply for a model to read: compact, with "<" and "&" as they are.
+func JSON(reply any) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(reply); err != nil {
+		panic(err) // replies are plain structs
+	}
+	return string(out.Bytes()[:out.Len()-1])
+}

@@ -1,0 +1,52 @@
+package site
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// IsMarkdown reports whether a file's name says that it is Markdown.
+func IsMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdown", ".mkd"}, strings.ToLower(path.Ext(name)))
+}
+
+// IsIndex reports whether a file with this name, less its extension, stands
+// for its folder.
+func IsIndex(stem string) bool {
+	return strings.EqualFold(stem, "index") || strings.EqualFold(stem, "readme") || stem == "_index"
+}
+
+// isBoilerplate recognises a repository's paperwork. Only capitals count:
+// "contributing.md" is usually a real page.
+func isBoilerplate(name string) bool {
+	switch stemOf(path.Base(name)) {
+	case "CONTRIBUTING", "CODE_OF_CONDUCT", "CODE-OF-CONDUCT", "LICENSE", "LICENCE", "COPYING", "PULL_REQUEST_TEMPLATE", "ISSUE_TEMPLATE":
+		return true
+	}
+	return path.Base(path.Dir(name)) == "ISSUE_TEMPLATE"
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// DefaultTitle makes a title from a file's name or, for an index, its folder's.
+func (s *Site) DefaultTitle(file string) string {
+	rel := source.Rel(file, s.Root)
+	stem := stemOf(path.Base(rel))
+	if dir := path.Dir(rel); dir != "." && IsIndex(stem) {
+		stem = path.Base(dir)
+	}
+	return titleFromName(stem)
+}
+
+var wordSeparators = strings.NewReplacer("-", " ", "_", " ")
+
+func titleFromName(name string) string {
+	title := cmp.Or(text.OneLine(wordSeparators.Replace(name)), name)
+	first := text.Head(title, 1)
+	return strings.ToUpper(first) + title[len(first):]
+}

@@ -1,0 +1,184 @@
+package reader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// An excerpt is a page, or one of its sections.
+type excerpt struct {
+	page    *snapshot.Page
+	section int
+	id      string
+	text.Span
+}
+
+// excerptOf returns a section with its subsections.
+func excerptOf(page *snapshot.Page, section int) excerpt {
+	s := page.Sections[section]
+	return excerpt{page, section, page.SectionID(section), text.Span{Start: s.Start, End: s.TreeEnd}}
+}
+
+// withoutSubsections ends the excerpt at the next heading.
+func (e excerpt) withoutSubsections() excerpt {
+	e.End = e.page.Sections[e.section].End
+	return e
+}
+
+func (e excerpt) markdown() string { return e.In(e.page.Text) }
+
+func (e excerpt) holds(other excerpt) bool {
+	return e.page == other.page && e.Start <= other.Start && other.End <= e.End
+}
+
+// excerpt returns what a name of the form page or page#anchor stands for.
+func (v view) excerpt(name string) (excerpt, error) {
+	page, anchor, err := v.page(name)
+	if err != nil {
+		return excerpt{}, err
+	}
+	if anchor == "" {
+		return excerpt{page: page, id: page.Address, Span: text.NewSpan(0, len(page.Text))}, nil
+	}
+	section, ok := page.FindSection(anchor)
+	if !ok {
+		return excerpt{}, noSuchSection(page, anchor)
+	}
+	e := excerptOf(page, section)
+	if anchor == markdown.IntroAnchor {
+		// Under a title heading, the intro is the text up to the next one.
+		e, e.id = e.withoutSubsections(), page.Address+"#"+anchor
+	}
+	return e, nil
+}
+
+func noSuchSection(page *snapshot.Page, anchor string) error {
+	const maxListed = 50
+	anchors := make([]string, len(page.Sections))
+	for i, s := range page.Sections {
+		anchors[i] = s.Anchor
+	}
+	failure := &mcpserver.Failure{
+		Code: mcpserver.NotFound, Message: fmt.Sprintf("Page %s has no section #%s; it has %d.", page.Address, text.Shorten(anchor, 200), len(anchors)),
+		NextStep: "Use a candidate, or read the page without an anchor.",
+	}
+	for _, candidate := range slices.Concat(text.Nearest(anchor, slices.Values(anchors), maxCandidates), anchors) {
+		if id := page.Address + "#" + candidate; len(failure.Candidates) < maxListed && !slices.Contains(failure.Candidates, id) {
+			failure.Candidates = append(failure.Candidates, id)
+		}
+	}
+	return failure
+}
+
+// A citedSection is an excerpt as a reply carries it.
+type citedSection struct {
+	ID string `json:"id"`
+	pageRef
+	Heading  string `json:"heading"`
+	Markdown string `json:"markdown"`
+	// SubsectionsOmitted counts those that get_sections would add for this id.
+	SubsectionsOmitted int `json:"subsectionsOmitted,omitempty"`
+}
+
+func (e excerpt) cite() citedSection {
+	return citedSection{ID: e.id, pageRef: refTo(e.page), Heading: e.page.Sections[e.section].Heading, Markdown: e.markdown()}
+}
+
+func (s citedSection) write(out *strings.Builder) {
+	fmt.Fprintf(out, "id: %s\n%s", s.ID, s.header())
+	if s.SubsectionsOmitted > 0 {
+		fmt.Fprintf(out, "subsectionsOmitted: %d (get_sections has them)\n", s.SubsectionsOmitted)
+	}
+	out.WriteString("\n" + strings.TrimRight(s.Markdown, "\n") + "\n\n---\n")
+}
+
+// An omission is something that a reply leaves out, and how to get it.
+type omission struct {
+	ID         string   `json:"id"`
+	Reason     string   `json:"reason"`
+	Characters int      `json:"characters,omitempty"`
+	NextStep   string   `json:"nextStep"`
+	Candidates []string `json:"candidates,omitempty"`
+}
+
+func tooLarge(e excerpt) omission {
+	return omission{ID: e.id, Reason: "too_large", Characters: text.Length(e.markdown()), NextStep: "Read it with read_page."}
+}
+
+// sectionsReply is the reply of get_sections and get_context.
+type sectionsReply struct {
+	Sections []citedSection `json:"sections"`
+	Omitted  []omission     `json:"omitted"`
+	Hint     string         `json:"hint,omitempty"`
+	stamped
+}
+
+func newSectionsReply() *sectionsReply {
+	return &sectionsReply{Sections: []citedSection{}, Omitted: []omission{}}
+}
+
+func (r *sectionsReply) Markdown() string {
+	var out strings.Builder
+	for _, section := range r.Sections {
+		section.write(&out)
+	}
+	if r.Hint != "" {
+		out.WriteString(r.Hint + "\n")
+	}
+	writeOmissions(&out, r.Omitted)
+	return out.String() + r.footer()
+}
+
+func writeOmissions(out *strings.Builder, omitted []omission) {
+	if len(omitted) > 0 {
+		out.WriteString("omitted:\n")
+	}
+	for _, o := range omitted {
+		fmt.Fprintf(out, "- %s: %s", o.ID, o.Reason)
+		if o.Characters > 0 {
+			fmt.Fprintf(out, " (%d characters)", o.Characters)
+		}
+		out.WriteString(". " + o.NextStep)
+		if len(o.Candidates) > 0 {
+			out.WriteString(" Candidates: " + strings.Join(o.Candidates, ", "))
+		}
+		out.WriteString("\n")
+	}
+}
+
+// A selection gathers excerpts within a budget of characters, overlaps once.
+type selection struct {
+	room     int
+	overhead func(excerpt) int // what an excerpt costs besides its text
+	chosen   []excerpt
+}
+
+// add reports whether the selection now holds e. An excerpt takes the place
+// of the first that it holds.
+func (s *selection) add(e excerpt) bool {
+	if slices.ContainsFunc(s.chosen, func(c excerpt) bool { return c.holds(e) }) {
+		return true
+	}
+	cost := func(e excerpt) int { return text.Length(e.markdown()) + s.overhead(e) }
+	room := s.room - cost(e)
+	for _, c := range s.chosen {
+		if e.holds(c) {
+			room += cost(c)
+		}
+	}
+	if room < 0 {
+		return false
+	}
+	place := slices.IndexFunc(s.chosen, e.holds)
+	if s.chosen = slices.DeleteFunc(s.chosen, e.holds); place < 0 {
+		place = len(s.chosen)
+	}
+	s.room, s.chosen = room, slices.Insert(s.chosen, place, e)
+	return true
+}

@@ -1,0 +1,65 @@
+package reader
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// handshake adds the instructions, which follow the site's configuration.
+func (s *Server) handshake(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, req)
+		if err != nil {
+			return nil, err
+		}
+		switch result := result.(type) {
+		case *mcp.InitializeResult:
+			result.Instructions = instructions(s.live.Site())
+		case *mcp.DiscoverResult:
+			result.Instructions = instructions(s.live.Site())
+		}
+		return result, nil
+	}
+}
+
+// instructions keeps its own part short, since some clients cut at 2 KB and
+// the site's part comes after it.
+func instructions(s *site.Site) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "This server holds the documentation of %s.", text.Shorten(text.OneLine(s.Name), 80))
+	if s.Description != "" {
+		out.WriteString(" " + text.Shorten(text.OneLine(s.Description), 160))
+	}
+	out.WriteString(` Prefer it to what you remember.
+1. Search: get_context answers a question in one call; search_docs finds pages and search_sections finds sections. Use the docs' own words and exact identifiers, and try other words if the hits are poor.
+2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
+3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something.`)
+	if s.Config.RequireVersion {
+		fmt.Fprintf(&out, "\nEvery call must name a version: %s.", text.Shorten(s.Version, 40))
+	}
+	if s.Instructions != "" {
+		out.WriteString("\n\n" + s.Instructions)
+	}
+	return out.String()
+}
+
+// awaitSnapshot holds back what needs the pages until they are indexed.
+func (s *Server) awaitSnapshot(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if s.live.Current() == nil && (strings.HasPrefix(method, "tools/") || method == "resources/read") {
+			if _, err := s.live.Wait(ctx); err != nil {
+				return mcpserver.Refuse(method, &mcpserver.Failure{
+					Code: mcpserver.Unavailable, Message: "The docs are not indexed yet, or have no pages.", NextStep: "Try again shortly; the server's log says which.",
+				})
+			}
+		}
+		return next(ctx, method, req)
+	}
+}

@@ -1,0 +1,48 @@
+package reader
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+)
+
+func (s *Server) addPrompts() {
+	s.addPrompt(mcp.Prompt{
+		Name: "answer_from_docs", Title: "Answer from the docs", Description: "Answer a question from these docs alone, with citations.",
+		Arguments: []*mcp.PromptArgument{{Name: "question", Description: "What you want to know.", Required: true}},
+	}, `Answer the question below from the documentation of %s.
+
+1. Call get_context with the question. If that does not settle it, try search_docs with other words, then read the best hits with get_sections or read_page.
+2. Answer only from what you read, and cite the url or section id of each claim.
+3. Name the version from the replies' provenance. If the docs do not cover the question, say so.`)
+
+	s.addPrompt(mcp.Prompt{
+		Name: "implement_with_docs", Title: "Implement with the docs", Description: "Carry out a coding task as these docs prescribe.",
+		Arguments: []*mcp.PromptArgument{{Name: "task", Description: "What you want built or changed.", Required: true}},
+	}, `Carry out the task below as the documentation of %s prescribes.
+
+1. Find out which version the project uses, and compare it with the provenance of the docs' replies. Say so if they differ.
+2. Find the relevant pages with search_docs, and read them, with their prerequisites, before you write code.
+3. Take names, options and commands from the docs, not from memory.
+4. Verify the result the way the docs describe, and list the urls that you relied on.`)
+}
+
+func (s *Server) addPrompt(prompt mcp.Prompt, steps string) {
+	argument := prompt.Arguments[0].Name
+	s.mcp.AddPrompt(&prompt, func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		value := strings.TrimSpace(req.Params.Arguments[argument])
+		if value == "" {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("Argument %q is empty. %s", argument, prompt.Arguments[0].Description)}
+		}
+		message := fmt.Sprintf(steps, s.live.Site().Name) + "\n\n" + markdown.Fenced("text", value)
+		return &mcp.GetPromptResult{
+			Description: prompt.Description,
+			Messages:    []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: message}}},
+		}, nil
+	})
+}

@@ -1,0 +1,107 @@
+// Package reader is Docent's public server. It serves a folder of Markdown to
+// agents over MCP, and can change nothing.
+//
+// A Server is an [net/http.Handler], and can also serve a client on a pair of
+// streams with [Server.ServeStdio].
+package reader
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
+)
+
+const maxRequestBytes = 64 << 10
+
+// Options configure Open. The zero value serves the docs around the working
+// directory, as they are at the start.
+type Options struct {
+	// Source is the folder to serve. If empty, it is the nearest one with a
+	// configuration, up to the git root; else that root's docs folder; else
+	// the working directory.
+	Source string
+	// Watch keeps the served pages in step with the files.
+	Watch bool
+	// Logger is told of faulty files and of reloads. If nil, nothing is logged.
+	Logger *slog.Logger
+	// Progress, if set, is called from any goroutine while the first index is built.
+	Progress func(stage string, done, total int)
+	// Release is the version that the server gives clients as its own.
+	Release string
+}
+
+// A Server serves one source. It is safe for concurrent use.
+type Server struct {
+	live   *snapshot.Live
+	mcp    *mcp.Server
+	routes http.Handler
+	// offered is what the tools were last registered for.
+	offered *offer
+}
+
+// Open detects the docs and starts to index them. It returns before they are
+// indexed, so that a client's handshake is not kept waiting; see [Server.Wait].
+func Open(options Options) (*Server, error) {
+	logger := cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	dir := options.Source
+	if dir == "" {
+		var err error
+		if dir, err = source.Discover(".", site.IsConfigured); err != nil {
+			return nil, err
+		}
+	}
+	s := &Server{}
+	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
+	s.mcp = mcpserver.New(identity, logger, s.handshake, s.awaitSnapshot, canonicalPageURI)
+	s.addResources()
+	s.addPrompts()
+	s.routes = s.newRoutes()
+	var err error
+	s.live, err = snapshot.Start(dir, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// A Status describes what is being served.
+type Status struct {
+	Name       string
+	Pages      int
+	Provenance Provenance
+}
+
+// Wait returns once the docs are indexed. It fails if they have no page.
+func (s *Server) Wait(ctx context.Context) (Status, error) {
+	snap, err := s.live.Wait(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	return Status{snap.Site.Name, len(snap.Edition.Pages), view{snap, snap.Edition}.provenance()}, nil
+}
+
+// Close stops watching the files.
+func (s *Server) Close() { s.live.Close() }
+
+// ServeHTTP serves MCP at /mcp, and /healthz and /readyz.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+
+// ServeStdio serves one client until in ends or ctx is done. It answers the
+// requests that it has read before it returns.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	return mcpserver.ServeStdio(ctx, s.mcp, in, out, maxRequestBytes)
+}
+
+// Connect serves one client on any transport of the MCP SDK.
+func (s *Server) Connect(ctx context.Context, transport mcp.Transport) (*mcp.ServerSession, error) {
+	return s.mcp.Connect(ctx, transport, nil)
+}
