@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,13 +18,9 @@ const (
 	exitUsage  = 2
 )
 
-// gcPercent trades a little processor time for memory. The heap is mostly page
-// text and flat arrays, which cost the collector almost nothing to mark.
-const gcPercent = 30
-
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		paceCollector()
 	}
 	os.Exit(run())
 }

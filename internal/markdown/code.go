@@ -15,7 +15,7 @@ func (c *collector) code(node ast.Node) {
 		return
 	}
 	start, end := lines.At(0).Start, blockEnd(node)
-	block := CodeBlock{Start: int32(lineStart(c.source, start)), lines: text.NewSpan(start, end)}
+	block := CodeBlock{Start: int32(lineStart(c.source, start)), Lines: text.NewSpan(start, end)}
 	if fence, ok := node.(*ast.FencedCodeBlock); ok {
 		block.Start = int32(lineStart(c.source, max(0, int(block.Start)-1)))
 		if fence.Info != nil {

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
@@ -44,9 +45,20 @@ type plainText struct {
 	ownWords bool // something is outside links
 }
 
+// scratch is the lists that grow while a page is collected, kept for the next.
+type scratch struct {
+	edits  []edit
+	markup []text.Span
+	links  []Link
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
 func newCollector(source string, dialect Dialect, site Site) *collector {
+	scratch := scratches.Get().(*scratch) //nolint:forcetypeassert // the pool holds nothing else
 	return &collector{
-		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{},
+		edits:  scratch.edits[:0],
+		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0]},
 		slugs:       slugger{rule: dialect.Anchors, repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}

@@ -66,9 +66,9 @@ type CodeBlock struct {
 	Title    string
 	Meta     string // the rest of the opening fence's line
 	Start    int32
+	Lines    text.Span // between the fences
 
-	lines text.Span
-	code  string // set when the lines are indented or quoted in Text
+	code string // set when the lines are indented or quoted in Text
 }
 
 // CodeOf returns a block's code without fences or indentation.
@@ -76,7 +76,7 @@ func (d *Document) CodeOf(block CodeBlock) string {
 	if block.code != "" {
 		return block.code
 	}
-	return block.lines.In(d.Text)
+	return block.Lines.In(d.Text)
 }
 
 // SectionAt returns the index of the section that holds offset.

@@ -96,7 +96,7 @@ func (d *Document) moveOffsets(m mover, origins []origin) {
 	for i := range d.Code {
 		block := &d.Code[i]
 		block.Start = m.move(block.Start)
-		block.lines = text.Span{Start: m.move(block.lines.Start), End: m.move(block.lines.End)}
+		block.Lines = text.Span{Start: m.move(block.Lines.Start), End: m.move(block.Lines.End)}
 	}
 	markup := d.Markup[:0]
 	for _, span := range d.Markup {
@@ -107,9 +107,11 @@ func (d *Document) moveOffsets(m mover, origins []origin) {
 	for i := range origins {
 		origins[i].offset = m.move(origins[i].offset)
 	}
-	// Exact sizes, since a snapshot keeps these for every page.
-	d.Markup, d.Links, d.Sections, d.origins = slices.Clone(markup), slices.Clone(d.Links), slices.Clone(d.Sections), origins
+	d.Markup, d.Links, d.Sections, d.Code, d.origins = exact(markup), exact(d.Links), exact(d.Sections), exact(d.Code), origins
 }
+
+// exact copies a list with no spare room, since a snapshot keeps it for every page.
+func exact[T any](list []T) []T { return append([]T(nil), list...) }
 
 // A mover maps offsets across sorted edits. It is quickest for rising offsets.
 type mover struct {

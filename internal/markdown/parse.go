@@ -42,6 +42,7 @@ func Parse(f File, dialect Dialect, site Site) *Document {
 	if f.Meta.Get("title").String() != "" && !c.hasTitleHeading() {
 		lead = "# " + doc.Title + "\n\n"
 	}
+	defer scratches.Put(&scratch{c.edits, doc.Markup, doc.Links})
 	doc.applyEdits(source, lead, c.edits, origins)
 	doc.nestSections(len(lead))
 	return doc

@@ -20,62 +20,82 @@ type term struct {
 	key      string
 	spelling string // folded but not stemmed
 	stop     bool
-	part     bool // one part of a longer identifier
 }
 
-// analyze returns a word's terms: the whole first, then its parts. The whole
-// has no joining marks, so useFakeTimers, use_fake_timers and use-fake-timers meet.
-func (l *Language) analyze(word string) []term {
-	if strings.ContainsAny(word, `\&`) {
-		word = html.UnescapeString(strings.ReplaceAll(word, `\`, ""))
-		if start, end, _ := nextWord(word, 0); end-start < len(word) {
-			return l.analyzeEach(word)
-		}
-	}
-	word = foldAccents(word)
-	var terms []term
-	add := func(parts []string, part bool) {
-		spelling := joinParts(parts)
-		if spelling == "" || len(spelling) > maxWord {
-			return
-		}
-		t := term{key: l.stem(spelling), spelling: spelling, stop: l.stopWords[spelling], part: part}
-		if !slices.ContainsFunc(terms, func(other term) bool { return other.key == t.key }) {
-			terms = append(terms, t)
-		}
-	}
-	var names [][]string // the parts of each name in a dotted path
-	for name := range strings.FieldsFuncSeq(word[:min(len(word), 4*maxWord)], func(r rune) bool { return r == '.' || r == ':' }) {
-		names = append(names, splitName(name))
-	}
-	all := slices.Concat(names...)
-	isFlag := strings.HasPrefix(word, "--")
-	if flag := "--" + joinParts(all); isFlag && len(flag) <= maxWord {
-		terms = append(terms, term{key: flag, spelling: flag})
-	}
-	add(all, isFlag)
-	if len(names) > 2 {
-		add(slices.Concat(names[len(names)-2:]...), true) // Dataset.map, of ray.data.Dataset.map
-	}
-	for _, parts := range names {
-		add(parts, true)
-		for i := range parts {
-			add(parts[i:i+1], true)
-		}
-	}
-	return terms
+// An analyzer turns words into terms. It keeps working memory, so it serves
+// one goroutine.
+type analyzer struct {
+	language *Language
+	stems    map[string]string // by spelling; nil where too few words come to pay for it
+	terms    []term
+	parts    []string
 }
 
-// analyzeEach analyses text that decoding has split into several words.
-func (l *Language) analyzeEach(s string) (terms []term) {
+// analyze returns a word's terms, valid until the next call: the whole first,
+// then its parts. The whole has no joining marks, so that useFakeTimers,
+// use_fake_timers and use-fake-timers meet.
+func (a *analyzer) analyze(word string) []term {
+	a.terms = a.terms[:0]
+	if !strings.ContainsAny(word, `\&`) {
+		a.addWord(word)
+		return a.terms
+	}
+	s := strings.ReplaceAll(html.UnescapeString(strings.ReplaceAll(word[:min(len(word), 4*maxWord)], `\`, "")), "&", " ")
 	for start, end, _ := nextWord(s, 0); start < len(s); start, end, _ = nextWord(s, end) {
-		terms = append(terms, l.analyze(strings.ReplaceAll(s[start:end], "&", ""))...)
+		a.addWord(s[start:end])
 	}
-	return terms
+	return a.terms
 }
 
-// splitName cuts an identifier at its marks and humps, and lowers its case.
-func splitName(name string) (parts []string) {
+func (a *analyzer) addWord(word string) {
+	word = foldAccents(word[:runeStart(word, min(len(word), 4*maxWord))])
+	var bounds [8]int
+	names := append(bounds[:0], 0) // where, in parts, each name of a dotted path starts
+	a.parts = a.parts[:0]
+	for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '.' || r == ':' }) {
+		a.parts = appendParts(a.parts, name)
+		names = append(names, len(a.parts))
+	}
+	isFlag := strings.HasPrefix(word, "--") && len(word) <= maxWord
+	if isFlag {
+		flag := "--" + joinParts(a.parts)
+		a.terms = append(a.terms, term{key: flag, spelling: flag})
+	}
+	a.add(a.parts)
+	if len(a.parts) == 1 {
+		return
+	}
+	if n := len(names) - 1; n > 2 {
+		a.add(a.parts[names[n-2]:]) // Dataset.map, of ray.data.Dataset.map
+	}
+	for i := 1; i < len(names); i++ {
+		if len(names) > 2 && names[i]-names[i-1] > 1 {
+			a.add(a.parts[names[i-1]:names[i]])
+		}
+		for part := names[i-1]; part < names[i]; part++ {
+			a.add(a.parts[part : part+1])
+		}
+	}
+}
+
+func (a *analyzer) add(parts []string) {
+	spelling := joinParts(parts)
+	if spelling == "" || len(spelling) > maxWord {
+		return
+	}
+	key, ok := a.stems[spelling]
+	if !ok {
+		if key = a.language.stem(spelling); a.stems != nil && len(parts) == 1 {
+			a.stems[spelling] = key
+		}
+	}
+	if !slices.ContainsFunc(a.terms, func(t term) bool { return t.key == key }) {
+		a.terms = append(a.terms, term{key, spelling, len(parts) == 1 && a.language.stopWords[spelling]})
+	}
+}
+
+// appendParts cuts an identifier at its marks and humps, and lowers its case.
+func appendParts(parts []string, name string) []string {
 	for piece := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }) {
 		if len(piece) > maxWord {
 			continue
@@ -114,6 +134,7 @@ func joinParts(parts []string) string {
 		return parts[0]
 	}
 	var joined strings.Builder
+	joined.Grow(8 * len(parts))
 	for i, part := range parts {
 		if i > 0 && isDigit(part[0]) && isDigit(parts[i-1][len(parts[i-1])-1]) {
 			joined.WriteByte('.')

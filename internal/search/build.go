@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -10,12 +11,12 @@ import (
 )
 
 // maxCachedWords bounds a builder's memory; it forgets all between segments.
-const maxCachedWords = 120_000
+const maxCachedWords = 60_000
 
 // A builder makes one segment after another. It analyses each distinct word
 // once, which is what makes indexing fast.
 type builder struct {
-	language *Language
+	analyzer
 
 	words    map[string]int32 // index in analyses
 	analyses []analysis
@@ -57,7 +58,7 @@ type draftPosition struct {
 
 func (b *builder) build(contents []Content) *segment {
 	if b.words == nil || len(b.words) > maxCachedWords {
-		b.words, b.ids = map[string]int32{}, map[string]int32{}
+		b.words, b.ids, b.stems = map[string]int32{}, map[string]int32{}, map[string]string{}
 		b.analyses, b.termIDs, b.terms = b.analyses[:0], b.termIDs[:0], b.terms[:0]
 	}
 	b.serial++
@@ -100,7 +101,7 @@ func (b *builder) addPage(content Content) {
 			p.headingLength = uint16(b.addField(section.Heading, inHeading))
 			b.addAncestry(doc, i)
 			var length int
-			length, markup = b.addBody(doc.Text, text.Span{Start: start, End: end}, markup)
+			length, markup = b.addBody(doc, text.Span{Start: start, End: end}, markup)
 			p.length = float32(length)
 			page.length += int32(length)
 			start = max(end, start+1)
@@ -150,15 +151,26 @@ func (b *builder) addField(s string, f field) (length int) {
 }
 
 // addBody indexes a passage but for its markup, and returns the markup after it.
-func (b *builder) addBody(s string, body text.Span, markup []text.Span) (length int, rest []text.Span) {
+func (b *builder) addBody(doc *markdown.Document, body text.Span, markup []text.Span) (length int, rest []text.Span) {
+	code := doc.Code[sort.Search(len(doc.Code), func(i int) bool { return doc.Code[i].Lines.End > body.Start }):]
 	rest = eachProse(body, markup, func(prose text.Span) {
-		b.eachWord(prose.In(s), func(at int, a *analysis) {
+		b.eachWord(prose.In(doc.Text), func(at int, a *analysis) {
 			length++
+			offset := prose.Start + int32(at)
+			for len(code) > 0 && code[0].Lines.End <= offset {
+				code = code[1:]
+			}
+			place := inProse
+			if len(code) > 0 && code[0].Lines.Start <= offset {
+				place = 0
+			}
 			for _, id := range b.termIDs[a.start:a.stops] {
-				if p := b.posting(id); p.count < math.MaxUint8 {
+				p := b.posting(id)
+				p.fields, place = p.fields|place, 0
+				if p.count < math.MaxUint8 {
 					p.count++
 					b.terms[id].positions++
-					b.positions = append(b.positions, draftPosition{id, uint16(int(prose.Start-body.Start) + at)})
+					b.positions = append(b.positions, draftPosition{id, uint16(offset - body.Start)})
 				}
 			}
 		})
@@ -202,7 +214,7 @@ func (b *builder) analysis(word string) *analysis {
 	if !ok {
 		i = int32(len(b.analyses))
 		b.words[word] = i
-		b.analyses = append(b.analyses, b.analyze(word))
+		b.analyses = append(b.analyses, b.intern(b.analyze(word)))
 	}
 	a := &b.analyses[i]
 	if a.serial != b.serial {
@@ -217,8 +229,7 @@ func (b *builder) analysis(word string) *analysis {
 	return a
 }
 
-func (b *builder) analyze(word string) analysis {
-	terms := b.language.analyze(word)
+func (b *builder) intern(terms []term) analysis {
 	collect := func(pick func(term) (string, bool)) int32 {
 		for _, t := range terms {
 			if key, ok := pick(t); ok {

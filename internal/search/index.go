@@ -45,7 +45,7 @@ type part struct {
 
 const (
 	// Larger segments repeat less vocabulary; smaller ones need less memory to build.
-	maxSegmentBytes = 8 << 20
+	maxSegmentBytes = 5 << 20
 	minSegmentBytes = 256 << 10
 	// maxSmallSegments is how many edits pile up before they are merged.
 	maxSmallSegments = 8
@@ -68,7 +68,7 @@ func New(pages []Page, language *Language, earlier ...*Index) *Index {
 	}
 	batches := batch(fresh)
 	segments := make([]*segment, len(batches))
-	parallel.EachWith(len(batches), func() *builder { return &builder{language: language} }, func(b *builder, i int) {
+	parallel.EachWith(len(batches), func() *builder { return &builder{analyzer: analyzer{language: language}} }, func(b *builder, i int) {
 		segments[i] = b.build(batches[i])
 	})
 	for _, s := range segments {

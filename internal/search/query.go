@@ -23,6 +23,7 @@ type queryTerm struct {
 
 type queryBuilder struct {
 	index   *Index
+	words   analyzer
 	terms   []queryTerm
 	slot    int
 	repairs int
@@ -30,7 +31,7 @@ type queryBuilder struct {
 
 // parseQuery returns the terms of a query that some page has.
 func (ix *Index) parseQuery(query string) []queryTerm {
-	q := queryBuilder{index: ix}
+	q := queryBuilder{index: ix, words: analyzer{language: ix.language}}
 	var stopWords []queryTerm
 	var previous term // the word before, if it was a plain one
 	previousStart := 0
@@ -41,18 +42,16 @@ func (ix *Index) parseQuery(query string) []queryTerm {
 			previous = term{}
 			continue
 		}
-		terms := ix.language.analyze(word)
+		terms := q.words.analyze(word)
 		switch {
 		case len(terms) == 1 && terms[0].stop:
 			stopWords = append(stopWords, queryTerm{key: terms[0].key, typed: word})
 			previous = term{}
 		case len(terms) == 1:
-			if previous.key != "" {
-				// "lock file" may be written "lockfile" or "lock_file".
-				joined := joinParts([]string{previous.spelling, terms[0].spelling})
-				q.add(ix.language.stem(joined), query[previousStart:end], tuning.joined, true)
-			}
 			q.addWord(terms[0], word)
+			if previous.key != "" {
+				q.addJoined(previous, terms[0], query[previousStart:end])
+			}
 			previous, previousStart = terms[0], start
 		case len(terms) > 1:
 			q.addIdentifier(terms, word)
@@ -76,6 +75,23 @@ func (q *queryBuilder) addWord(t term, typed string) {
 	q.slot++
 }
 
+// addJoined looks for "lock file" as "lockfile" or "lock_file" too. However
+// rare that is, it says no more than its words do.
+func (q *queryBuilder) addJoined(first, second term, typed string) {
+	before := len(q.terms)
+	q.add(q.index.language.stem(joinParts([]string{first.spelling, second.spelling})), typed, 1, true)
+	if len(q.terms) == before {
+		return
+	}
+	joined := &q.terms[before]
+	for _, t := range q.terms[:before] {
+		if t.key == first.key || t.key == second.key {
+			joined.weight = min(joined.weight, t.weight)
+		}
+	}
+	joined.weight *= tuning.joined
+}
+
 func (q *queryBuilder) addIdentifier(terms []term, typed string) {
 	partWeight := float32(1)
 	if q.add(terms[0].key, typed, 1, true) || q.addRepairs(terms[0], typed) {
@@ -92,7 +108,7 @@ func (q *queryBuilder) addIdentifier(terms []term, typed string) {
 func (q *queryBuilder) addRun(run string) {
 	single := characterLength(run) == len(run)
 	for _, gram := range grams(run) {
-		terms := q.index.language.analyze(gram)
+		terms := q.words.analyze(gram)
 		switch {
 		case len(terms) == 0:
 		case !single && characterLength(gram) == len(gram):

@@ -91,23 +91,26 @@ func (s *scorer) score(ix *Index, partAt int, terms []queryTerm) {
 		for i := 0; i < len(postings); {
 			pageAt := p.passages[postings[i].passage].page
 			page := &p.pages[pageAt]
-			var count int32
+			var count float32
 			var fields field
 			for ; i < len(postings) && int32(postings[i].passage) < page.end; i++ {
 				posting := postings[i]
 				passage := &p.passages[posting.passage]
 				norm := passageBase + passageSlope*passage.length
 				frequency := float32(posting.count)
-				if posting.fields != 0 {
+				if posting.fields&inProse == 0 {
+					frequency *= w.outsideProse
+				}
+				count += frequency
+				if posting.fields&^inProse != 0 {
 					frequency += norm * passage.fieldWeight(posting.fields)
 				}
 				s.passages[posting.passage] += passageWeight * frequency / (frequency + w.saturation*norm)
-				count += int32(posting.count)
 				fields |= posting.fields
 			}
 			norm := pageBase + pageSlope*float32(page.length)
-			frequency := float32(count)
-			if fields != 0 {
+			frequency := count
+			if fields&^inProse != 0 {
 				frequency += norm * page.fieldWeight(fields)
 			}
 			s.pages[pageAt] += pageWeight * frequency / (frequency + w.pageSaturation*norm)

@@ -68,6 +68,9 @@ const (
 	inTitle
 	inDescription
 	inAddress
+	// inProse says that the body has the term as a word of its own, outside
+	// code blocks.
+	inProse
 )
 
 func (s *segment) size() int { return len(s.entries) - 1 }

@@ -78,7 +78,7 @@ func (h Hit) isMatch(word string, unspaced bool) bool {
 	wanted := func(t term) bool {
 		return slices.ContainsFunc(h.terms, func(q queryTerm) bool { return q.key == t.key || unspaced && strings.Contains(t.key, q.key) })
 	}
-	return slices.ContainsFunc(h.part.language.analyze(word), wanted)
+	return slices.ContainsFunc((&analyzer{language: h.part.language}).analyze(word), wanted)
 }
 
 // matchLength is the size of the word that opens s or, in an unspaced script,

@@ -11,18 +11,20 @@ var tuning = struct {
 	heading, ancestor                                  float32 // in a passage's score
 	title, description, address, anyHeading, pageShare float32 // in a page's score
 
+	outsideProse float32 // an occurrence in code, or as part of an identifier
+
 	adjacency, window float32 // terms that stand close together
 
 	joined, identifierPart, character, repaired float32 // query terms that were not typed as such
 
 	stub, inbound float32 // a page's standing, whatever the query
 }{
-	saturation: 1.2, lengthEffect: 0.6, pageSaturation: 1.5, pageLengthEffect: 0.6,
-	heading: 3, ancestor: 0.6,
-	title: 4, description: 0.5, address: 1, anyHeading: 1, pageShare: 1,
-	adjacency: 0.3, window: 0.3,
-	joined: 0.5, identifierPart: 0.5, character: 0.2, repaired: 0.7,
-	stub: 0.3, inbound: 0.02,
+	saturation: 1.6, lengthEffect: 0.6, pageSaturation: 2.5, pageLengthEffect: 0.6,
+	heading: 3, ancestor: 1,
+	title: 4, description: 0.5, address: 2, anyHeading: 1, pageShare: 1,
+	adjacency: 0.8, window: 0.5,
+	outsideProse: 0.5, joined: 0.5, identifierPart: 0.3, character: 0.2, repaired: 0.7,
+	stub: 0.15, inbound: 0.06,
 }
 
 // prior favours, mildly, a page with something to say that others link to.

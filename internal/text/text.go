@@ -2,8 +2,10 @@
 package text
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,9 +16,12 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Decode returns a file's bytes as UTF-8 with "\n" line ends. A byte order
 // mark selects UTF-16; bytes that are not text become U+FFFD.
 func Decode(data []byte) string {
-	// These decoders replace what they cannot read and never fail.
-	decoded, _, _ := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), data)
-	s := string(decoded)
+	// The decoders replace what they cannot read, and never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if !utf8.Valid(decoded) {
+		decoded = bytes.ToValidUTF8(decoded, []byte("\uFFFD"))
+	}
+	s := unsafe.String(unsafe.SliceData(decoded), len(decoded)) //nolint:gosec // decoded is a copy that nothing else holds
 	if !strings.Contains(s, "\r") {
 		return s
 	}

@@ -1,0 +1,68 @@
+// Bench measures a Docent binary as an MCP client sees it, and qmd beside it.
+//
+//	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] [-verify]
+//
+// The question file has one JSON object on each line: "query", and "pages",
+// the source paths of which any is a right answer.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"text/tabwriter"
+)
+
+type options struct {
+	docent, qmd, corpus, questions string
+	runs                           int
+	verify, misses                 bool
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.docent, "docent", "./docent", "the `binary` to measure")
+	flag.StringVar(&o.qmd, "qmd", "", "qmd's `program`, to measure beside it")
+	flag.StringVar(&o.corpus, "corpus", "", "the `folder` to serve")
+	flag.StringVar(&o.questions, "questions", "", "the question `file`")
+	flag.IntVar(&o.runs, "runs", 3, "cold starts to take the median of; 0 measures quality only")
+	flag.BoolVar(&o.verify, "verify", false, "read every page in parts and check its hash")
+	flag.BoolVar(&o.misses, "misses", false, "list the questions whose page is not in the first five")
+	flag.Parse()
+	if err := run(o, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o options, out io.Writer) error {
+	if o.corpus == "" || o.questions == "" {
+		return errors.New("give -corpus and -questions; see -help")
+	}
+	questions, err := readQuestions(o.questions)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if o.runs > 0 {
+		if err := reportSpeed(table, o, questions); err != nil {
+			return err
+		}
+	}
+	server, err := docent(o).start()
+	if err != nil {
+		return err
+	}
+	defer server.close()
+	if err := reportQuality(table, server, questions, o.misses); err != nil {
+		return err
+	}
+	if o.verify {
+		if err := verifyPages(table, server); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}
