@@ -41,7 +41,11 @@ func addTool[Args scoped, Reply stampable](s *Server, wanted bool, tool mcpserve
 		tool.Require = []string{"version"}
 	}
 	mcpserver.AddReadOnly(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
-		v, err := selectView(s.live.Current(), (*args).scope())
+		snap, wanted := s.live.Current(), (*args).scope()
+		if snap.Site.Config.RequireVersion && wanted.Version == "" {
+			return reply, versionRequired(snap)
+		}
+		v, err := selectView(snap, wanted)
 		if err != nil {
 			return reply, err
 		}

@@ -64,6 +64,13 @@ func selectView(snap *snapshot.Snapshot, wanted scope) (view, error) {
 	return v, v.checkRevision(strings.ToLower(strings.TrimSpace(wanted.SourceRevision)))
 }
 
+func versionRequired(snap *snapshot.Snapshot) error {
+	return &mcpserver.Failure{
+		Code: mcpserver.InvalidArgument, Message: `Argument "version" is required by these docs.`,
+		NextStep: "Send the candidate that the user's project uses.", Candidates: []string{snap.Edition.Version},
+	}
+}
+
 func (v view) checkRevision(revision string) error {
 	const shortestID = 7
 	commit := v.Revision.Commit

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -22,7 +23,7 @@ type searchArguments struct {
 
 type searchReply struct {
 	Results []struct {
-		Title, Section, Snippet string
+		URL, Title, Section, Snippet string
 	}
 	Total      int
 	NextCursor string
@@ -76,7 +77,11 @@ func (r searchReply) format(styled bool) string {
 		if styled {
 			title, snippet = "\x1b[1;36m"+title+"\x1b[0m", bold.ReplaceAllString(snippet, "\x1b[1m$1\x1b[0m")
 		}
-		fmt.Fprintf(&out, "%s\n  %s\n  %s\n\n", title, printable(hit.Section), snippet)
+		link := hit.URL
+		if _, anchor, _ := strings.Cut(hit.Section, "#"); anchor != markdown.IntroAnchor {
+			link += "#" + anchor
+		}
+		fmt.Fprintf(&out, "%s\n  %s\n  %s\n\n", title, printable(link), snippet)
 	}
 	about := fmt.Sprintf("%d of %s, version %s", len(r.Results), count(r.Total, "page"), r.Provenance.Version)
 	if commit := r.Provenance.SourceRevision; commit != nil {

@@ -127,14 +127,20 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		}
 		return s[lineEnd(s, at):]
 	}
-	block, _, _ := strings.Cut(s[start:], "\n\n")
-	keys := keyLine.FindAllStringIndex(block, -1)
-	if len(keys) == 0 || keys[0][0] > 0 {
+	end := start
+	for at := start; at < len(s); at = lineEnd(s, at) {
+		if line := s[at:lineEnd(s, at)]; keyLine.MatchString(line) {
+			end = lineEnd(s, at)
+		} else if end == start || !isBlank(line) && !strings.ContainsAny(line[:1], " \t-") {
+			break
+		}
+	}
+	if end == start {
 		return s
 	}
-	f.Meta = salvage(block)
+	f.Meta = salvage(s[start:end])
 	f.problem(fenceLine, "the front matter is never closed; end it with a line of "+fence)
-	return s[lineEnd(s, start+keys[len(keys)-1][1]):]
+	return s[end:]
 }
 
 // parse returns the line, within block, of any error.

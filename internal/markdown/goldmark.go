@@ -36,7 +36,7 @@ var commonMark = parser.NewParser(
 		util.Prioritized(inlineTags{}, 400),
 		util.Prioritized(parser.NewEmphasisParser(), 500),
 	),
-	parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	parser.WithParagraphTransformers(util.Prioritized(definitions{}, 100)),
 )
 
 var stateKey = parser.NewContextKey()
@@ -72,6 +72,25 @@ func (s shallow) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) 
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, pc)
+}
+
+type definitions struct{}
+
+// Transform is charged as goldmark works: it copies a paragraph's remaining
+// lines for each link definition that it takes out.
+func (definitions) Transform(node *ast.Paragraph, reader gmtext.Reader, pc parser.Context) {
+	state, lines := stateOf(pc), node.Lines()
+	if lines.Len() == 0 {
+		return
+	}
+	content := state.source[lines.At(0).Start:blockEnd(node)]
+	if !strings.HasPrefix(strings.TrimLeft(content, " \t"), "[") {
+		return
+	}
+	if cost := strings.Count(content, "]:") * lines.Len() / 2; cost <= state.budget {
+		state.budget -= cost
+		parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
+	}
 }
 
 type codeSpans struct{ parser.InlineParser }

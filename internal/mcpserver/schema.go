@@ -25,7 +25,7 @@ type parameter struct {
 
 type parameters []parameter
 
-func parametersOf(args reflect.Type, omit, require []string) (ps parameters) {
+func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 	for _, field := range reflect.VisibleFields(args) {
 		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" || slices.Contains(omit, name) {
@@ -37,7 +37,7 @@ func parametersOf(args reflect.Type, omit, require []string) (ps parameters) {
 		}
 		ps = append(ps, parameter{
 			name: name, help: field.Tag.Get("help"), field: field.Index, kind: field.Type.Kind(),
-			required: option == "required" || slices.Contains(require, name),
+			required: option == "required",
 			fallback: number("default"), min: number("min"), max: number("max"),
 		})
 	}
@@ -57,7 +57,7 @@ type schema struct {
 	Maximum              int               `json:"maximum,omitempty"`
 }
 
-func (ps parameters) schema() schema {
+func (ps parameters) schema(alsoRequired []string) schema {
 	object := schema{Type: "object", Properties: map[string]schema{}, AdditionalProperties: new(false)}
 	for _, p := range ps {
 		property := schema{Type: "string", Description: p.help}
@@ -68,7 +68,7 @@ func (ps parameters) schema() schema {
 			property.Type, property.Items = "array", &schema{Type: "string"}
 		}
 		object.Properties[p.name] = property
-		if p.required {
+		if p.required || slices.Contains(alsoRequired, p.name) {
 			object.Required = append(object.Required, p.name)
 		}
 	}

@@ -15,7 +15,8 @@ type Tool struct {
 	Name, Title, Description string
 	// Omit names the arguments that this server has no use for.
 	Omit []string
-	// Require names optional arguments that this server insists on.
+	// Require names further arguments that the schema calls required. The
+	// handler checks those, since it can say which values there are.
 	Require []string
 }
 
@@ -28,10 +29,10 @@ type Markdowner interface {
 // AddReadOnly registers a tool that changes nothing. Its schema comes from
 // the fields of Args; see parameter for their tags.
 func AddReadOnly[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) {
-	parameters := parametersOf(reflect.TypeFor[Args](), tool.Omit, tool.Require)
+	parameters := parametersOf(reflect.TypeFor[Args](), tool.Omit)
 	server.AddTool(&mcp.Tool{
 		Name: tool.Name, Title: tool.Title, Description: tool.Description,
-		InputSchema: parameters.schema(),
+		InputSchema: parameters.schema(tool.Require),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args

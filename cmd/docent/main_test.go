@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"docent": main}) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"listen": listen, "windows": saveAsWindows},
+	})
+}
+
+var endpointLine = regexp.MustCompile(`listening on (\S+)`)
+
+// listen serves a folder on a free port, and sets $ENDPOINT.
+func listen(ts *testscript.TestScript, _ bool, args []string) {
+	endpoint, stop, err := startHTTP(ts.MkAbs(args[0]))
+	ts.Check(err)
+	ts.Defer(stop)
+	ts.Setenv("ENDPOINT", endpoint)
+}
+
+func startHTTP(dir string) (endpoint string, stop func(), err error) {
+	server := exec.Command("docent", "serve", dir, "--http", "0")
+	log, err := server.StderrPipe()
+	if err != nil {
+		return "", nil, err
+	}
+	if err := server.Start(); err != nil {
+		return "", nil, err
+	}
+	stop = func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	}
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		if match := endpointLine.FindStringSubmatch(lines.Text()); match != nil {
+			return match[1], stop, nil
+		}
+	}
+	return "", nil, server.Wait()
+}
+
+// saveAsWindows rewrites files with a byte order mark and CRLF.
+func saveAsWindows(ts *testscript.TestScript, _ bool, names []string) {
+	for _, name := range names {
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")), 0o600))
+	}
+}
