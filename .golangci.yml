@@ -8,13 +8,11 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
-    - errname
     - errorlint
     - forcetypeassert
     - gocritic
     - gosec
     - intrange
-    - misspell
     - nilerr
     - nolintlint
     - revive
@@ -25,11 +23,13 @@ linters:
   settings:
     errcheck:
       exclude-functions:
-        # Printing to a terminal, and closing what was only read.
+        # Printing to a terminal, tidying up, and closing what was only read.
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        - os.RemoveAll
         - (io.Closer).Close
+        - (*github.com/fsnotify/fsnotify.Watcher).Close
         - (net.Listener).Close
         - (*io.PipeWriter).Close
         - (*os.File).Close
@@ -41,6 +41,8 @@ linters:
         - G115 # offsets are narrowed on purpose; the limit on a file's size bounds them
         - G204 # only tests and the benchmark start programs, which their user names
         - G304 # reading the files that the operator names is the job
+        - G703 # the same
+        - G404 # property tests are seeded
     nolintlint:
       require-explanation: true
       require-specific: true

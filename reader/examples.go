@@ -17,7 +17,7 @@ var getCodeExamplesTool = mcpserver.Tool{
 }
 
 type getCodeExamplesArgs struct {
-	URL      string `json:"url,required" max:"2048" help:"A page's URL, URL path or source path."`
+	URL      string `json:"url" required:"true" max:"2048" help:"A page's URL, URL path or source path."`
 	Language string `json:"language" max:"40" help:"Only this language, e.g. python."`
 	Cursor   string `json:"cursor"`
 	pins

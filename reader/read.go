@@ -15,7 +15,7 @@ var readPageTool = mcpserver.Tool{
 }
 
 type readPageArgs struct {
-	URL           string `json:"url,required" max:"2048" help:"A page's URL, URL path or source path."`
+	URL           string `json:"url" required:"true" max:"2048" help:"A page's URL, URL path or source path."`
 	Offset        int    `json:"offset"`
 	MaxCharacters int    `json:"maxCharacters" default:"10000" min:"1" max:"40000"`
 	pins

@@ -20,7 +20,7 @@ var searchSectionsTool = mcpserver.Tool{
 }
 
 type queryArgs struct {
-	Query string `json:"query,required" max:"2000" help:"Words, identifiers or a question."`
+	Query string `json:"query" required:"true" max:"2000" help:"Words, identifiers or a question."`
 	area
 }
 

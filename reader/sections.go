@@ -13,7 +13,7 @@ var getSectionsTool = mcpserver.Tool{
 }
 
 type getSectionsArgs struct {
-	IDs           []string `json:"ids,required" max:"100" help:"Section ids (/page#anchor), most wanted first."`
+	IDs           []string `json:"ids" required:"true" max:"100" help:"Section ids (/page#anchor), most wanted first."`
 	MaxCharacters int      `json:"maxCharacters" default:"20000" min:"1" max:"40000"`
 	pins
 }

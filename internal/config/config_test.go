@@ -7,7 +7,7 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	got, err := Parse("website/docent.yaml", "---\nformat: 1\nname: Kiln\nversion: 1.10\nroot: ..\\manual\nexclude: internal/\nrequire_version: yes\ndescription:\n")
+	got, err := Parse("website/docent.yaml", "---\nformat: 1\nname:\u00a0Kiln\nversion: 1.10\nroot: ..\\manual\nexclude: internal/\nrequire_version: yes\ndescription:\n")
 	want := Config{Format: 1, Name: "Kiln", Version: "1.10", Root: "manual", Exclude: []string{"internal/"}, RequireVersion: true}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
@@ -38,6 +38,8 @@ func TestFaultsNameLineAndRemedy(t *testing.T) {
 		"root: C:\\docs\n":           `is outside the project`,
 		"url: example.com\n":         `docent.yaml:1: url: expected an address`,
 		"url: https://u:p@a.test\n":  `without credentials`,
+		"exclude:\n\t- a\n":          `docent.yaml:2: found character that cannot start any token; indent with spaces`,
+		"```yaml\nname: a\n```\n":    `docent.yaml:1: it starts with a code fence`,
 		"format: 2\n":                `reads format 1, not 2`,
 
 		"instructions: " + strings.Repeat("é", MaxInstructions+1): "4001 characters and the limit is 4000",

@@ -39,15 +39,15 @@ func (f *file) err() error { return errors.Join(f.faults...) }
 // decodeStrict fills the struct at target and refuses keys that it lacks.
 func decodeStrict[T any](name, content string, target *T) (*file, error) {
 	f := &file{name: name, lines: map[string]int{}}
-	decoder := yaml.NewDecoder(strings.NewReader(content))
+	decoder := yaml.NewDecoder(strings.NewReader(text.PlainYAMLSpaces(content)))
 	for documents := 0; ; documents++ {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
 			return f, f.err()
 		case err != nil:
-			line, message := text.YAMLError(err)
-			f.faultAt(line, message+"; correct the YAML")
+			line, message := text.YAMLError(err, content)
+			f.faultAt(line, message)
 			return f, f.err()
 		case documents > 0 && document.Content[0].Tag != "!!null":
 			f.faultAt(document.Line, "a second document starts here; remove the --- line")

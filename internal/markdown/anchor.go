@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // An AnchorRule is how a generator makes an id from a heading's text.
@@ -38,7 +40,7 @@ func letters(s string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, s)
+	}, norm.NFC.String(s))
 }
 
 // A slugger keeps the ids of one page distinct.

@@ -121,7 +121,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		case err == nil:
 		case keyLine.MatchString(s[start:at]):
 			f.Meta = salvage(s[start:at])
-			f.problem(fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v; put values with a colon in quotes", err))
+			f.problem(fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v", err))
 		default:
 			return s // a rule, then text
 		}
@@ -158,8 +158,8 @@ func (m *FrontMatter) parse(block, fence string) (int, error) {
 		m.node = &document
 		return 0, document.Encode(table)
 	}
-	if err := yaml.Unmarshal([]byte(block), &document); err != nil {
-		line, message := text.YAMLError(err)
+	if err := yaml.Unmarshal([]byte(text.PlainYAMLSpaces(block)), &document); err != nil {
+		line, message := text.YAMLError(err, block)
 		return line, errors.New(message)
 	}
 	if len(document.Content) == 0 {

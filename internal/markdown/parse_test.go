@@ -70,7 +70,7 @@ func TestSections(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-	for anchor, want := range map[string]int{"Aws": 3, "aws": 3, "deep": 3, "old": 4, "mid": 4, "Über uns": 5} {
+	for anchor, want := range map[string]int{"Aws": 3, "aws": 3, "deep": 3, "old": 4, "mid": 4, "Über uns": 5, "u\u0308ber-uns": 5} {
 		if got, ok := doc.FindSection(anchor); !ok || got != want {
 			t.Errorf("FindSection(%q) = %d, %t; want %d", anchor, got, ok, want)
 		}

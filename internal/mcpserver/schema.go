@@ -4,12 +4,12 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // A parameter is one argument of a tool, read from a struct field's tags:
 //
-//	json     its name; ",required" makes it so
+//	json     its name
+//	required "true" if it must be given
 //	help     its description
 //	default  a number's value when it is absent
 //	min      a number's least value; less is refused
@@ -27,7 +27,7 @@ type parameters []parameter
 
 func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 	for _, field := range reflect.VisibleFields(args) {
-		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name := field.Tag.Get("json")
 		if name == "" || slices.Contains(omit, name) {
 			continue
 		}
@@ -37,7 +37,7 @@ func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 		}
 		ps = append(ps, parameter{
 			name: name, help: field.Tag.Get("help"), field: field.Index, kind: field.Type.Kind(),
-			required: option == "required",
+			required: field.Tag.Get("required") == "true",
 			fallback: number("default"), min: number("min"), max: number("max"),
 		})
 	}

@@ -135,11 +135,13 @@ func joinParts(parts []string) string {
 	}
 	var joined strings.Builder
 	joined.Grow(8 * len(parts))
-	for i, part := range parts {
-		if i > 0 && isDigit(part[0]) && isDigit(parts[i-1][len(parts[i-1])-1]) {
+	afterDigit := false
+	for _, part := range parts {
+		if afterDigit && isDigit(part[0]) {
 			joined.WriteByte('.')
 		}
 		joined.WriteString(part)
+		afterDigit = isDigit(part[len(part)-1])
 	}
 	return joined.String()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"sync"
 
@@ -165,7 +164,7 @@ func (t *Tree) lacks(dir string, want func(name string) bool) (bool, error) {
 				return lacks, err
 			}
 		case want(name):
-			if found, err := t.find(dir, base); err != nil || found.mode&fs.ModeSymlink == 0 && !found.mode.IsRegular() {
+			if found, _ := t.find(dir, base); found.name == "" || found.mode.IsDir() {
 				return true, nil
 			}
 		}

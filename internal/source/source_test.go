@@ -225,6 +225,7 @@ func TestDiscover(t *testing.T) {
 	}
 }
 
+//nolint:gosec // made-up credentials, to see them dropped
 func TestWebURL(t *testing.T) {
 	for remote, want := range map[string]string{
 		"git@github.com:o/r.git":                   "https://github.com/o/r/blob/c0/docs/a%20b.md",

@@ -77,7 +77,7 @@ func (w *watcher) wait(ctx context.Context) (map[string]bool, error) {
 	touched := map[string]bool{}
 	var settled, overdue <-chan time.Time
 	for {
-		changed := false
+		var changed bool
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
@@ -87,8 +87,8 @@ func (w *watcher) wait(ctx context.Context) (map[string]bool, error) {
 			return touched, nil
 		case <-pulse.C:
 			changed = w.moved()
-		case <-w.events.Errors: // events were lost
-			changed = true
+		case err := <-w.events.Errors: // events were lost
+			changed = err != nil
 		case event := <-w.events.Events:
 			name, _ := filepath.Rel(w.root, event.Name) // every watch is below root
 			name = filepath.ToSlash(name)
