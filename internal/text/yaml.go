@@ -1,0 +1,37 @@
+package text
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	yamlPlace  = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?`)
+	yamlLayout = regexp.MustCompile(`(?m)^[ \x{a0}-]*(?:[\w.-]+:[ \x{a0}]+)?`)
+)
+
+// PlainYAMLSpaces replaces the no-break spaces that come with YAML pasted
+// from a web page, where they stand for layout and not within a value.
+func PlainYAMLSpaces(content string) string {
+	if !strings.Contains(content, "\u00a0") {
+		return content
+	}
+	return yamlLayout.ReplaceAllStringFunc(content, func(layout string) string { return strings.ReplaceAll(layout, "\u00a0", " ") })
+}
+
+// YAMLError explains an error of the YAML library, which has no type for it:
+// the line of content (0 if it names none), and the cause with its remedy.
+func YAMLError(err error, content string) (line int, message string) {
+	message, _, _ = strings.Cut(yamlPlace.ReplaceAllString(err.Error(), ""), "\n")
+	if match := yamlPlace.FindStringSubmatch(err.Error()); match != nil {
+		line, _ = strconv.Atoi(match[1])
+	}
+	switch {
+	case strings.HasPrefix(content, "```"):
+		return 1, "it starts with a code fence; remove the ``` lines"
+	case strings.Contains("\n"+content, "\n\t"):
+		return line, message + "; indent with spaces, not tabs"
+	}
+	return line, message + "; check the indentation, and quote values that hold a colon or start with a symbol"
+}
