@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -9,15 +8,28 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// An AnchorRule is how a generator makes an id from a heading's text.
-type AnchorRule string
+// An AnchorRule is how a generator makes ids for headings.
+type AnchorRule struct {
+	// Slug returns the id for a heading's plain text. It may be empty.
+	Slug func(heading string) string
+	// Repeat returns the id to try, for n from 1, while a slug is taken or empty.
+	Repeat func(slug string, n int) string
+}
 
-// GitHubAnchors lowers the case, drops punctuation and gives each space a
-// hyphen. The zero rule means the same.
-const GitHubAnchors AnchorRule = "github"
+// GitHubAnchors is the rule of GitHub and of most generators.
+var GitHubAnchors = &AnchorRule{Slug: GitHubSlug, Repeat: NumberedFrom1}
 
-// Slug returns the id of the first heading with this text.
-func (AnchorRule) Slug(heading string) string {
+// NumberedFrom1 gives "a-1", "a-2" and so on. A heading of symbols alone
+// still needs an id for its section, and gets "section".
+func NumberedFrom1(slug string, n int) string {
+	if slug == "" {
+		return strings.TrimSuffix("section-"+strconv.Itoa(n-1), "-0")
+	}
+	return slug + "-" + strconv.Itoa(n)
+}
+
+// GitHubSlug lowers the case, drops punctuation and gives each space a hyphen.
+func GitHubSlug(heading string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':
@@ -45,25 +57,22 @@ func letters(s string) string {
 
 // A slugger keeps the ids of one page distinct.
 type slugger struct {
-	rule    AnchorRule
+	rule    *AnchorRule
 	repeats map[string]int
 }
 
 func (s *slugger) unique(slug string) string {
 	id := slug
 	for {
-		if _, taken := s.repeats[id]; !taken {
+		if _, taken := s.repeats[id]; !taken && id != "" {
 			break
 		}
 		s.repeats[slug]++
-		id = slug + "-" + strconv.Itoa(s.repeats[slug])
+		id = s.rule.Repeat(slug, s.repeats[slug])
 	}
 	s.repeats[id] = 0
 	return id
 }
 
-// generate returns the id for a heading that has no explicit one. A heading
-// of symbols alone still needs an id for its section.
-func (s *slugger) generate(heading string) string {
-	return s.unique(cmp.Or(s.rule.Slug(heading), "section"))
-}
+// generate returns the id for a heading that has no explicit one.
+func (s *slugger) generate(heading string) string { return s.unique(s.rule.Slug(heading)) }

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -59,7 +60,7 @@ func newCollector(source string, dialect Dialect, site Site) *collector {
 	return &collector{
 		edits:  scratch.edits[:0],
 		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0]},
-		slugs:       slugger{rule: dialect.Anchors, repeats: map[string]int{IntroAnchor: 0}},
+		slugs:       slugger{rule: cmp.Or(dialect.Anchors, GitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}
 }

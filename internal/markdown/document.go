@@ -55,6 +55,7 @@ type Anchor struct {
 // A Link points from a page to another file or address of the site.
 type Link struct {
 	Written string    // the target as the source has it
+	From    string    // the included file that has it; empty for the page's own
 	Target  text.Span // the target as it is served
 	Label   text.Span
 	Image   bool
@@ -65,8 +66,11 @@ type CodeBlock struct {
 	Language string
 	Title    string
 	Meta     string // the rest of the opening fence's line
-	Start    int32
-	Lines    text.Span // between the fences
+	// AlternativesGroup is shared by the blocks of one set of tabs, of which a
+	// reader needs only one. It is unique within the page.
+	AlternativesGroup string
+	Start             int32
+	Lines             text.Span // between the fences
 
 	code string // set when the lines are indented or quoted in Text
 }

@@ -55,7 +55,7 @@ func (c *collector) target(link Link, written string, place text.Span, closer st
 	served := written
 	if IsInternal(written) {
 		link.Written, link.Target = strings.Clone(written), place
-		served = c.site.Resolve(written)
+		served = c.site.Resolve(written, link.From)
 		c.doc.Links = append(c.doc.Links, link)
 	}
 	c.edits = append(c.edits, edit{Span: place, with: ServedTarget(served), suffix: closer})

@@ -10,19 +10,6 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// A Dialect is the Markdown of one site.
-type Dialect struct {
-	Anchors AnchorRule
-}
-
-// A Site is what a page needs to know of its surroundings.
-type Site interface {
-	// Resolve returns a link's target in a form that works outside the page.
-	Resolve(target string) string
-	// DefaultTitle is the page's title if its text gives none.
-	DefaultTitle() string
-}
-
 // Parse makes the page that is served from a file.
 func Parse(f File, dialect Dialect, site Site) *Document {
 	source := f.body

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,8 +15,10 @@ import (
 // testSite resolves every link to one below /r/.
 type testSite struct{}
 
-func (testSite) Resolve(target string) string { return "/r/" + target }
-func (testSite) DefaultTitle() string         { return "Default" }
+func (testSite) Resolve(target, _ string) string         { return "/r/" + target }
+func (testSite) Variable(string) (string, bool)          { return "", false }
+func (testSite) Include(Include) (string, []byte, error) { return "", nil, fs.ErrNotExist }
+func (testSite) DefaultTitle() string                    { return "Default" }
 
 func parse(source string) *Document {
 	return Parse(Open("page.md", []byte(source)), Dialect{}, testSite{})

@@ -11,10 +11,10 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 )
 
-type anySite struct{}
+type anySite struct{ markdown.Site }
 
-func (anySite) Resolve(target string) string { return target }
-func (anySite) DefaultTitle() string         { return "Page" }
+func (anySite) Resolve(target, _ string) string { return target }
+func (anySite) DefaultTitle() string            { return "Page" }
 
 func pagesOf(sources ...string) []Page {
 	pages := make([]Page, len(sources))

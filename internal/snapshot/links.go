@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"io/fs"
 	"path"
 	"strings"
 
@@ -16,9 +17,15 @@ type surroundings struct {
 
 func (s surroundings) DefaultTitle() string { return s.table.site.DefaultTitle(s.page.Path) }
 
+func (s surroundings) Variable(string) (string, bool) { return "", false }
+
+func (s surroundings) Include(markdown.Include) (string, []byte, error) {
+	return "", nil, fs.ErrNotExist
+}
+
 // Resolve turns a link to a page into that page's URL, and any other link
 // into the content root into the address that the file would have.
-func (s surroundings) Resolve(target string) string {
+func (s surroundings) Resolve(target, _ string) string {
 	name, suffix := splitTarget(target)
 	if name == "" {
 		return s.page.URL + suffix
@@ -63,7 +70,7 @@ func splitTarget(target string) (name, suffix string) {
 // agreesWith reports whether a document's links would be resolved as they were.
 func (s surroundings) agreesWith(doc *markdown.Document) bool {
 	for _, link := range doc.Links {
-		if markdown.ServedTarget(s.Resolve(link.Written)) != link.Target.In(doc.Text) {
+		if markdown.ServedTarget(s.Resolve(link.Written, link.From)) != link.Target.In(doc.Text) {
 			return false
 		}
 	}
