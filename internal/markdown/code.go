@@ -28,6 +28,7 @@ func (c *collector) code(node ast.Node) {
 			break
 		}
 	}
+	c.annotate(&block)
 	c.prose(start, end)
 	c.doc.Code = append(c.doc.Code, block)
 }

@@ -21,6 +21,8 @@ type collector struct {
 	state  *parseState
 	site   Site
 	slugs  slugger
+	syntax Syntax
+	notes  rewritten // what is left of them
 
 	doc              *Document
 	edits            []edit
@@ -33,6 +35,7 @@ type collector struct {
 	capture     *plainText // set while a block's plain text is wanted
 	overEscaped bool
 	definitions []*ast.LinkReferenceDefinition
+	headingTab  fenceNote
 	usedLabels  map[string]bool
 }
 
@@ -55,11 +58,12 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-func newCollector(source string, dialect Dialect, site Site) *collector {
+func newCollector(page rewritten, dialect Dialect, site Site) *collector {
+	source := page.source
 	scratch := scratches.Get().(*scratch) //nolint:forcetypeassert // the pool holds nothing else
 	return &collector{
-		edits:  scratch.edits[:0],
-		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0]},
+		edits: scratch.edits[:0], notes: page, syntax: dialect.Syntax,
+		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0], Problems: page.problems},
 		slugs:       slugger{rule: cmp.Or(dialect.Anchors, GitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}
@@ -67,7 +71,12 @@ func newCollector(source string, dialect Dialect, site Site) *collector {
 
 func (c *collector) blocks(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if c.syntax&TermIDs != 0 && (node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock) {
+			c.terms(node)
+		}
 		switch node := node.(type) {
+		case *ast.ThematicBreak:
+			c.rule(node)
 		case *ast.Heading:
 			c.heading(node)
 		case *ast.Paragraph:
@@ -136,7 +145,7 @@ func (c *collector) words(node *ast.Text) {
 		if end = min(end, c.capture.end); start > end {
 			return
 		}
-		c.capture.add(unescape(c.source[start:end]))
+		c.captureText(start, end, unescape)
 		if node.SoftLineBreak() || node.HardLineBreak() {
 			c.capture.add(" ")
 		}
@@ -151,7 +160,7 @@ func (c *collector) words(node *ast.Text) {
 func (c *collector) literal(start, end int) {
 	c.prose(start, end)
 	if c.capture != nil {
-		c.capture.add(c.source[start:end])
+		c.captureText(start, end, func(s string) string { return s })
 	}
 }
 
@@ -168,6 +177,7 @@ func (c *collector) prose(start, end int) {
 	}
 	c.markupUpTo(start)
 	c.proseEnd = end
+	c.takeIDs(end-1, -1)
 	if (!c.hasProse || len(c.loose) > 0) && !isBlank(c.source[start:end]) {
 		c.hasProse = true
 		c.settleAnchors()
@@ -195,6 +205,7 @@ func (c *collector) settleAnchors() {
 
 func (c *collector) finish() {
 	c.markupUpTo(len(c.source))
+	c.takeIDs(len(c.source), -1)
 	c.settleAnchors()
 	c.dropUsedDefinitions()
 }

@@ -138,7 +138,11 @@ func (d *Document) Position(offset int32) (path string, line int) {
 	return position(d.origins, d.Text, offset)
 }
 
+func originAt(origins []origin, offset int32) origin {
+	return origins[max(0, sort.Search(len(origins), func(i int) bool { return origins[i].offset > offset })-1)]
+}
+
 func position(origins []origin, content string, offset int32) (path string, line int) {
-	o := origins[max(0, sort.Search(len(origins), func(i int) bool { return origins[i].offset > offset })-1)]
+	o := originAt(origins, offset)
 	return o.path, int(o.line) + strings.Count(content[min(o.offset, offset):offset], "\n")
 }

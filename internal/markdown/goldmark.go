@@ -26,7 +26,7 @@ var commonMark = parser.NewParser(
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 		util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
-		util.Prioritized(parser.NewHTMLBlockParser(), 900),
+		util.Prioritized(htmlBlocks{parser.NewHTMLBlockParser()}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	),
 	parser.WithInlineParsers(
@@ -48,6 +48,9 @@ type parseState struct {
 	// budget is how many more bytes may be searched in vain for the end of a
 	// construct. Without it, many unclosed ones take quadratic time.
 	budget int
+	// tagsAreInline keeps the tags that a rewritten page still has from
+	// swallowing the Markdown that follows them.
+	tagsAreInline bool
 }
 
 func stateOf(pc parser.Context) *parseState {
@@ -56,8 +59,8 @@ func stateOf(pc parser.Context) *parseState {
 }
 
 // parseTree parses source, which ends in a newline.
-func parseTree(source string) (ast.Node, *parseState) {
-	state := &parseState{source: source, linkTails: map[ast.Node]text.Span{}, budget: 64*len(source) + 1<<20}
+func parseTree(source string, tagsAreInline bool) (ast.Node, *parseState) {
+	state := &parseState{source: source, tagsAreInline: tagsAreInline, linkTails: map[ast.Node]text.Span{}, budget: 64*len(source) + 1<<20}
 	pc := parser.NewContext()
 	pc.Set(stateKey, state)
 	return commonMark.Parse(gmtext.NewReader(util.StringToReadOnlyBytes(source)), parser.WithContext(pc)), state
@@ -72,6 +75,15 @@ func (s shallow) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) 
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, pc)
+}
+
+type htmlBlocks struct{ parser.BlockParser }
+
+func (h htmlBlocks) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if stateOf(pc).tagsAreInline {
+		return nil, parser.NoChildren
+	}
+	return h.BlockParser.Open(parent, reader, pc)
 }
 
 type definitions struct{}
@@ -172,7 +184,7 @@ func (s *parseState) scanMarkup(start, limit int) (t tag, ok bool) {
 		inner, _, closed := strings.Cut(s.source[start+2:limit], "-->")
 		t, ok = tag{start: start, end: start + len("<!") + len(inner) + len("-->")}, closed
 	} else {
-		t, ok = scanTag(s.source[:limit], start)
+		t, ok = scanTag(s.source[:limit], start, 0)
 	}
 	if !ok {
 		s.budget -= t.end - start

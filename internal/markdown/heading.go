@@ -28,6 +28,7 @@ func (c *collector) heading(node *ast.Heading) {
 		c.opensWithHeading = !c.hasProse
 	}
 	c.doc.Sections = append(c.doc.Sections, Section{Level: int32(node.Level), Start: int32(start), Body: int32(body)})
+	ids := c.takeIDs(body-1, first.Start)
 	c.settleAnchors()
 
 	line := strings.TrimRight(c.source[last.Start:last.Stop], " \t\n")
@@ -39,9 +40,10 @@ func (c *collector) heading(node *ast.Heading) {
 		}
 	}
 	plain := c.captured(node, end)
+	plain.ids = append(ids, plain.ids...)
 	generated := ""
 	if id == "" {
-		generated = c.slugs.generate(strings.TrimSpace(plain.slugged.String()))
+		generated = c.slugs.generate(c.sluggedText(plain))
 	}
 	if id == "" && len(plain.ids) > 0 {
 		// An id in a tag is the author's choice; the generated one works too.
@@ -52,10 +54,21 @@ func (c *collector) heading(node *ast.Heading) {
 	if id != "" && id != generated {
 		section.Anchor = c.slugs.unique(id)
 	}
+	c.noteHeadingTab(section.Heading)
 	for _, other := range plain.ids {
 		if other != section.Anchor {
 			c.loose = append(c.loose, other)
 		}
 	}
 	c.settleAnchors()
+}
+
+// sluggedText is what a heading's slug is made of. MDX generators other than
+// Mintlify keep the space before a component that ends the heading.
+func (c *collector) sluggedText(plain *plainText) string {
+	slugged := strings.TrimLeft(plain.slugged.String(), " \t")
+	if c.syntax&(MDX|LabelIDs) == MDX && strings.HasSuffix(slugged, " ") && !strings.HasSuffix(plain.words.String(), " ") {
+		return slugged
+	}
+	return strings.TrimSpace(slugged)
 }

@@ -12,14 +12,10 @@ import (
 
 // Parse makes the page that is served from a file.
 func Parse(f File, dialect Dialect, site Site) *Document {
-	source := f.body
-	if end := len(strings.TrimRight(source, " \t\n")); source[end:] != "\n" {
-		source = source[:end] + "\n"
-	}
-	origins := []origin{{line: int32(f.bodyLine), path: f.Path}}
-	c, err := collect(source, dialect, site)
+	dialect.Syntax = syntaxOf(f.Path, dialect.Syntax)
+	c, err := collect(f, dialect, site)
 	if err != nil {
-		c = newCollector(source, dialect, site)
+		c = newCollector(unchanged(f), dialect, site)
 		c.doc.Problems = []text.Problem{{Path: f.Path, Message: fmt.Sprintf("it is served as plain text, because the parser failed: %v", err)}}
 	}
 	doc := c.doc
@@ -30,22 +26,35 @@ func Parse(f File, dialect Dialect, site Site) *Document {
 		lead = "# " + doc.Title + "\n\n"
 	}
 	defer scratches.Put(&scratch{c.edits, doc.Markup, doc.Links})
-	doc.applyEdits(source, lead, c.edits, origins)
+	doc.applyEdits(c.source, lead, c.edits, c.notes.origins)
 	doc.nestSections(len(lead))
 	return doc
 }
 
-// collect parses source and gathers its structure. A panic in the parser must
+// unchanged returns a file's text for a page that needs no rewriting.
+func unchanged(f File) rewritten {
+	source := f.body
+	if end := len(strings.TrimRight(source, " \t\n")); source[end:] != "\n" {
+		source = source[:end] + "\n"
+	}
+	return rewritten{source: source, origins: []origin{{line: int32(f.bodyLine), path: f.Path}}}
+}
+
+// collect parses a file and gathers its structure. A panic in the parser must
 // not stop the other pages.
-func collect(source string, dialect Dialect, site Site) (c *collector, err error) {
+func collect(f File, dialect Dialect, site Site) (c *collector, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	c = newCollector(source, dialect, site)
+	if dialect.Syntax == 0 {
+		c = newCollector(unchanged(f), dialect, site)
+	} else {
+		c = newCollector(rewrite(f, dialect.Syntax, site), dialect, site)
+	}
 	var root ast.Node
-	root, c.state = parseTree(source)
+	root, c.state = parseTree(c.source, dialect.Syntax != 0)
 	c.blocks(root)
 	c.finish()
 	return c, nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A tag is one HTML tag.
+// A tag is one tag of HTML or JSX.
 type tag struct {
 	name        string
 	attributes  []attribute
@@ -18,27 +18,37 @@ type attribute struct {
 	name  string
 	value string // as written, without its quotes
 	start int    // of the value
+	// isScript says that the value stood in braces.
+	isScript bool
+}
+
+func (a attribute) text() string { return html.UnescapeString(a.value) }
+
+func (t tag) find(name string) (attribute, bool) {
+	for _, a := range t.attributes {
+		if strings.EqualFold(a.name, name) {
+			return a, true
+		}
+	}
+	return attribute{}, false
 }
 
 func (t tag) get(name string) string {
-	for _, a := range t.attributes {
-		if strings.EqualFold(a.name, name) {
-			return html.UnescapeString(a.value)
-		}
-	}
-	return ""
+	a, _ := t.find(name)
+	return a.text()
 }
 
 // scanTag reads the tag that starts at s[start]. If there is none, the
-// result's end says how far it looked.
-func scanTag(s string, start int) (t tag, ok bool) {
+// result's end says how far it looked. Room is how deep JSX may nest within
+// it; with none the tag is HTML.
+func scanTag(s string, start, room int) (t tag, ok bool) {
 	t.start = start
 	at := start + 1
 	if t.closing = strings.HasPrefix(s[at:], "/"); t.closing {
 		at++
 	}
 	t.end = at
-	if at == len(s) || !isASCIILetter(s[at]) {
+	if at == len(s) || !isASCIILetter(s[at]) && (room == 0 || s[at] != '>') {
 		return t, false
 	}
 	at = skip(s, at, isNameByte)
@@ -52,11 +62,11 @@ func scanTag(s string, start int) (t tag, ok bool) {
 		case strings.HasPrefix(s[next:], "/>"):
 			t.end, t.selfClosing = t.end+2, true
 			return t, true
-		case next == at || next == len(s) || t.closing:
+		case next == at && (room == 0 || len(t.attributes) == 0) || next == len(s) || t.closing:
 			return t, false
 		}
 		var a attribute
-		if a, at, ok = scanAttribute(s, next); !ok {
+		if a, at, ok = scanAttribute(s, next, room); !ok {
 			t.end = at
 			return t, false
 		}
@@ -64,7 +74,17 @@ func scanTag(s string, start int) (t tag, ok bool) {
 	}
 }
 
-func scanAttribute(s string, start int) (a attribute, end int, ok bool) {
+func scanScript(s string, start, room int, name string) (a attribute, end int, ok bool) {
+	if end, ok = skipScript(s, start, room, false); ok {
+		a = attribute{name: name, value: s[start+1 : end-1], start: start + 1, isScript: true}
+	}
+	return a, end, ok
+}
+
+func scanAttribute(s string, start, room int) (a attribute, end int, ok bool) {
+	if room > 0 && s[start] == '{' {
+		return scanScript(s, start, room, "...")
+	}
 	end = skip(s, start, func(c byte) bool { return isNameByte(c) || c == ':' || c == '@' || c == '#' })
 	a.name = s[start:end]
 	equals := skip(s, end, isSpace)
@@ -72,6 +92,9 @@ func scanAttribute(s string, start int) (a attribute, end int, ok bool) {
 		return a, end, a.name != ""
 	}
 	a.start = skip(s, equals+1, isSpace)
+	if room > 0 && strings.HasPrefix(s[a.start:], "{") {
+		return scanScript(s, a.start, room, a.name)
+	}
 	if a.start < len(s) && (s[a.start] == '"' || s[a.start] == '\'') {
 		quote := s[a.start : a.start+1]
 		a.start++
