@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"crypto/sha1" //nolint:gosec // git names objects by SHA-1
 	"path"
 	"path/filepath"
@@ -9,24 +10,23 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // A commit lists a commit's files, reading each folder when it is first asked for.
 type commit struct {
-	id      plumbing.Hash
-	repo    *repository
-	folders map[string]commitFolder
-	open    map[*repository]*filesystem.Storage
+	id         plumbing.Hash
+	repo       *repository
+	folders    map[string]commitFolder
+	submodules map[*repository]bool // whose objects are held
 }
 
 type commitFolder struct {
-	repo    *repository // a submodule's, below one
-	entries map[string]object.TreeEntry
+	submodule *repository // set below one
+	entries   map[string]object.TreeEntry
 }
 
 func newCommit(repo *repository, id plumbing.Hash) *commit {
-	return &commit{id: id, repo: repo, folders: map[string]commitFolder{}, open: map[*repository]*filesystem.Storage{}}
+	return &commit{id: id, repo: repo, folders: map[string]commitFolder{}, submodules: map[*repository]bool{}}
 }
 
 // entry returns the zero entry for a name that the commit does not have.
@@ -39,62 +39,50 @@ func (c *commit) folder(dir string) (commitFolder, error) {
 	if folder, ok := c.folders[dir]; ok {
 		return folder, nil
 	}
-	repo, e := c.repo, object.TreeEntry{Mode: filemode.Submodule, Hash: c.id}
+	var folder commitFolder
+	e := object.TreeEntry{Mode: filemode.Submodule, Hash: c.id}
 	if dir != "." {
 		parent, err := c.folder(path.Dir(dir))
 		if err != nil {
 			return commitFolder{}, err
 		}
-		repo, e = parent.repo, parent.entries[path.Base(dir)]
+		folder.submodule, e = parent.submodule, parent.entries[path.Base(dir)]
 		if e.Mode == filemode.Submodule {
-			repo = repositoryAt(filepath.Join(c.repo.workTree, filepath.FromSlash(dir)))
+			if folder.submodule = repositoryAt(filepath.Join(c.repo.workTree, filepath.FromSlash(dir))); folder.submodule == nil {
+				e = object.TreeEntry{} // it is not checked out
+			}
 		}
 	}
-	folder := commitFolder{repo: repo}
-	if repo != nil && isFolder(e) {
-		tree, err := c.tree(repo, e)
-		if err != nil {
+	if isFolder(e) {
+		var err error
+		if folder.entries, err = c.entries(folder.submodule, e); err != nil {
 			return commitFolder{}, err
-		}
-		folder.entries = make(map[string]object.TreeEntry, len(tree.Entries))
-		for _, child := range tree.Entries {
-			folder.entries[child.Name] = child
 		}
 	}
 	c.folders[dir] = folder
 	return folder, nil
 }
 
-func (c *commit) tree(repo *repository, e object.TreeEntry) (*object.Tree, error) {
-	storage, err := c.storage(repo)
-	if err != nil {
-		return nil, err
+func (c *commit) entries(submodule *repository, e object.TreeEntry) (_ map[string]object.TreeEntry, err error) {
+	if submodule != nil && !c.submodules[submodule] {
+		c.submodules[submodule] = true
+		submodule.objects.hold()
 	}
-	if e.Mode == filemode.Dir {
-		return object.GetTree(storage, e.Hash)
-	}
-	found, err := object.GetCommit(storage, e.Hash)
-	if err != nil {
-		return nil, err
-	}
-	return found.Tree()
-}
-
-func (c *commit) storage(repo *repository) (storage *filesystem.Storage, err error) {
-	if storage = c.open[repo]; storage == nil {
-		if storage, err = repo.storage(); err == nil {
-			c.open[repo] = storage
+	objects := cmp.Or(submodule, c.repo).objects
+	if e.Mode == filemode.Submodule {
+		if _, e.Hash, err = objects.peel(e.Hash); err != nil {
+			return nil, err
 		}
 	}
-	return storage, err
+	return objects.folder(e.Hash)
 }
 
-// release closes the handles; the commit opens new ones when it needs them.
+// release lets go of the submodules' objects, until the commit next needs them.
 func (c *commit) release() {
-	for _, storage := range c.open {
-		_ = storage.Close() // nothing was written
+	for submodule := range c.submodules {
+		submodule.objects.release()
 	}
-	clear(c.open)
+	clear(c.submodules)
 }
 
 func isFolder(e object.TreeEntry) bool {

@@ -91,17 +91,22 @@ func (d *disk) read(name string) ([]byte, stamp, error) {
 	return data, stampOf(info), nil
 }
 
-func (d *disk) stamp(name string) (stamp, error) {
+func (d *disk) holds(name string, in Input) bool {
 	d.watch.file(name)
-	if d.touched[name] {
-		// Two quick writes can leave the same size and time.
-		return stamp{size: -1}, nil
-	}
 	info, err := os.Lstat(d.hostPath(name))
-	if err != nil {
-		return stamp{}, cause(err)
+	// The target is what the revision compares with the commit.
+	if err != nil || name != in.target || info.Size() != in.stamp.size {
+		return false
 	}
-	return stampOf(info), nil
+	// Two quick writes can leave the same size and time.
+	if stampOf(info) == in.stamp && !d.touched[name] {
+		return true
+	}
+	if in.blob.IsZero() {
+		return false
+	}
+	data, _, err := d.read(name)
+	return err == nil && blobID(data) == in.blob
 }
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }

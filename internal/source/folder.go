@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // A Folder is a source on disk. Open and Wait are called in turn.
@@ -16,22 +15,30 @@ type Folder struct {
 	follow  bool
 	watch   *watcher
 	touched map[string]bool
-	head    *commit // kept between trees, with the listings read from it
+	head    *commit  // kept between trees, with the listings read from it
+	history *history // of the last Open; nil outside git
 }
 
 // NewFolder returns the source in dir. With follow, Wait can tell when it changes.
 func NewFolder(dir string, follow bool) *Folder { return &Folder{dir: dir, follow: follow} }
 
 // Open returns the folder as it is now. The project is the git repository
-// around it or, outside git, the folder itself.
+// around it or, outside git, the folder itself. A bare repository gives its
+// default branch.
 func (f *Folder) Open() (*Tree, error) {
 	if f.follow {
 		f.Close()
 		f.watch = newWatcher(f.dir)
 	}
+	f.history = nil
 	dir, err := realDir(f.dir)
 	if err != nil {
 		return nil, err
+	}
+	if repo := bareRepository(dir); repo != nil {
+		f.history = newHistory(repo, ".")
+		f.watch.project(dir, nil, f.history)
+		return f.history.openDefault()
 	}
 	repo := findRepository(dir)
 	if repo == nil {
@@ -59,7 +66,10 @@ func (f *Folder) open(project, dir string, repo *repository) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w; check its permissions", f.dir, cause(err))
 	}
-	f.watch.project(project, repo)
+	if f.history = nil; repo != nil {
+		f.history = newHistory(repo, filepath.ToSlash(rel))
+	}
+	f.watch.project(project, repo, f.history)
 	tree := &Tree{
 		Dir:      filepath.ToSlash(rel),
 		Name:     filepath.Base(project),
@@ -70,16 +80,33 @@ func (f *Folder) open(project, dir string, repo *repository) (*Tree, error) {
 		tree.ignores = newIgnores(tree, "", false)
 		return tree, nil
 	}
-	if remote := strings.TrimRight(repo.remoteURL(), "/"); WebURL(remote, "HEAD", "") != "" {
-		tree.Name = strings.TrimSuffix(remote[strings.LastIndexAny(remote, "/:")+1:], ".git")
-	}
+	tree.Name = repo.name()
 	tree.git = newCheckout(repo, f.head)
 	f.head = tree.git.head
 	tree.ignores = newIgnores(tree, repo.excludes(), repo.foldsCase())
 	return tree, nil
 }
 
-// Wait blocks until something that the last tree looked at has changed.
+// OpenRef returns a branch, tag or commit of the repository that Open found.
+func (f *Folder) OpenRef(ref string) (*Tree, error) {
+	if f.history == nil {
+		return nil, fmt.Errorf("%s is not tracked in a git repository, so it has no %q; name a repository's folder or URL", f.dir, ref)
+	}
+	return f.history.openRef(ref)
+}
+
+// Tags lists the matching tags of the repository that Open found, newest version first.
+func (f *Folder) Tags(patterns []string) ([]string, error) {
+	switch {
+	case len(patterns) == 0:
+		return nil, nil
+	case f.history == nil:
+		return nil, fmt.Errorf("%s is not tracked in a git repository, so it has no tags; name a repository's folder or URL", f.dir)
+	}
+	return f.history.tags(patterns)
+}
+
+// Wait blocks until something that was looked at since the last Open has changed.
 func (f *Folder) Wait(ctx context.Context) (err error) {
 	f.touched, err = f.watch.wait(ctx)
 	return err

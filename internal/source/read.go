@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -16,6 +17,11 @@ const MaxFileSize = 8 << 20
 
 // ErrTooLarge refuses a file above MaxFileSize.
 var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB; split it", MaxFileSize>>20)
+
+var errLFSPointer = errors.New("it is a Git LFS pointer, not the file itself; keep pages out of LFS")
+
+// never is the time of a file in a commit, which no file on disk has.
+const never = math.MinInt64
 
 // A stamp changes when a file does.
 type stamp struct {
@@ -62,7 +68,7 @@ func (t *Tree) Setting(name string) (string, error) {
 func (t *Tree) read(name string, use access) ([]byte, Input, error) {
 	target, mode, err := t.resolve(name, use)
 	if err != nil {
-		return nil, Input{Path: name, refused: !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)}, err
+		return nil, Input{Path: name, refused: isRefusal(err)}, err
 	}
 	if !mode.IsRegular() {
 		return nil, Input{Path: name, refused: true}, errors.New("it is not a regular file")
@@ -71,18 +77,31 @@ func (t *Tree) read(name string, use access) ([]byte, Input, error) {
 	if err != nil {
 		return nil, Input{Path: name, refused: errors.Is(err, ErrTooLarge)}, err
 	}
-	return data, newInput(name, target, s, data, t.git != nil), nil
+	if isLFSPointer(data) {
+		return nil, Input{Path: name, refused: true}, errLFSPointer
+	}
+	return data, newInput(name, target, s, data, t.inGit()), nil
 }
 
+func isRefusal(err error) bool {
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)
+}
+
+func isLFSPointer(data []byte) bool {
+	const maxSize = 1024 // by the format's specification
+	return len(data) < maxSize && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/v1")) && bytes.Contains(data, []byte("\noid sha256:"))
+}
+
+func (t *Tree) inGit() bool { return t.git != nil || t.fixed.Commit != "" }
+
 // Unchanged reports whether Read would give now what it gave for in, which
-// may come from an earlier tree of the same source.
+// may come from any tree of the same source. A commit's tree reads no blob.
 func (t *Tree) Unchanged(in Input) bool {
 	target, _, err := t.resolve(in.Path, publishing)
 	if err != nil {
-		return in.target == ""
+		return in.target == "" && in.refused == isRefusal(err)
 	}
-	s, err := t.store.stamp(target)
-	return err == nil && target == in.target && s == in.stamp && in.blob.IsZero() == (t.git == nil)
+	return in.target != "" && in.blob.IsZero() != t.inGit() && t.store.holds(target, in)
 }
 
 func (t *Tree) noteSetting(in Input) {

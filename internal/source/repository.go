@@ -21,10 +21,13 @@ import (
 
 // A repository is a git repository on disk.
 type repository struct {
-	workTree  string
-	gitDir    string
-	commonDir string            // differs from gitDir in a linked work tree
-	config    *gitconfig.Config // the user's settings, then the repository's
+	workTree   string // empty in a bare repository
+	gitDir     string
+	commonDir  string            // differs from gitDir in a linked work tree
+	config     *gitconfig.Config // the user's settings, then the repository's
+	objects    *objects
+	remote     string // its address, if it has one
+	unreadable error  // set for a format that go-git lacks
 }
 
 // findRepository returns the repository whose work tree holds dir, or nil.
@@ -38,14 +41,29 @@ func findRepository(dir string) *repository {
 }
 
 func repositoryAt(workTree string) *repository {
-	repo := &repository{workTree: workTree, gitDir: filepath.Join(workTree, ".git"), config: gitconfig.New()}
-	if target, ok := strings.CutPrefix(optionalText(repo.gitDir), "gitdir:"); ok {
-		repo.gitDir = from(workTree, target)
+	gitDir := filepath.Join(workTree, ".git")
+	if target, ok := strings.CutPrefix(optionalText(gitDir), "gitdir:"); ok {
+		gitDir = from(workTree, target)
 	}
-	if _, err := os.Stat(filepath.Join(repo.gitDir, "HEAD")); err != nil {
+	return openRepository(workTree, gitDir)
+}
+
+// bareRepository returns the repository whose own files are in dir, or nil.
+func bareRepository(dir string) *repository {
+	for _, name := range []string{"objects", "refs"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || !info.IsDir() {
+			return nil
+		}
+	}
+	return openRepository("", dir)
+}
+
+func openRepository(workTree, gitDir string) *repository {
+	if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err != nil {
 		return nil
 	}
-	repo.commonDir = from(repo.gitDir, optionalText(filepath.Join(repo.gitDir, "commondir")))
+	commonDir := from(gitDir, optionalText(filepath.Join(gitDir, "commondir")))
+	repo := &repository{workTree: workTree, gitDir: gitDir, commonDir: commonDir, config: gitconfig.New(), objects: &objects{gitDir: commonDir}}
 	userFiles := []string{userGitFile("config"), from("", "~/.gitconfig")}
 	if name := os.Getenv("GIT_CONFIG_GLOBAL"); name != "" {
 		userFiles = []string{name}
@@ -54,6 +72,7 @@ func repositoryAt(workTree string) *repository {
 		repo.loadConfig(name, 0)
 	}
 	repo.loadConfig(filepath.Join(repo.commonDir, "config"), 0)
+	repo.remote, repo.unreadable = repo.remoteURL(), repo.checkFormat()
 	return repo
 }
 
@@ -69,21 +88,24 @@ func (r *repository) loadConfig(name string, depth int) {
 	}
 }
 
-// storage opens the object store. It is built directly because git.Open
-// refuses the extension that a sparse checkout turns on. A handle is unsafe
-// across goroutines and goes stale after "git gc", so each use opens its own.
-func (r *repository) storage() (*filesystem.Storage, error) {
+func (r *repository) checkFormat() error {
 	extensions := r.config.Section("extensions")
 	for _, setting := range [][2]string{{"objectformat", "sha1"}, {"refstorage", "files"}} {
 		if value := extensions.Option(setting[0]); value != "" && value != setting[1] {
-			return nil, fmt.Errorf("the repository has extensions.%s = %s, which Docent cannot read", setting[0], value)
+			return fmt.Errorf("the repository has extensions.%s = %s, which Docent cannot read", setting[0], value)
 		}
 	}
+	return nil
+}
+
+// storage opens HEAD and the index. It is built directly because git.Open
+// refuses the extension that a sparse checkout turns on.
+func (r *repository) storage() (*filesystem.Storage, error) {
+	if r.unreadable != nil {
+		return nil, r.unreadable
+	}
 	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
-	return filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{
-		KeepDescriptors: true,
-		AlternatesFS:    osfs.New(filepath.VolumeName(r.commonDir) + string(filepath.Separator)),
-	}), nil
+	return filesystem.NewStorage(files, cache.NewObjectLRUDefault()), nil
 }
 
 // headID returns the commit that is checked out.
@@ -117,6 +139,19 @@ func (r *repository) remoteURL() string {
 		return remotes.Subsections[0].Option("url")
 	}
 	return remotes.Subsection("origin").Option("url")
+}
+
+// name returns the repository's name at its remote, else its folder's.
+func (r *repository) name() string {
+	remote := strings.TrimRight(r.remote, "/")
+	switch {
+	case WebURL(remote, "HEAD", "") != "" || r.workTree == "" && remote != "":
+		remote = strings.TrimSuffix(strings.TrimSuffix(remote, ".git"), "/")
+		return remote[strings.LastIndexAny(remote, `/\:`)+1:]
+	case r.workTree == "":
+		return filepath.Base(strings.TrimSuffix(r.gitDir, ".git"))
+	}
+	return filepath.Base(r.workTree)
 }
 
 // A repositoryPulse changes when the commit, the tracked files or the

@@ -30,6 +30,8 @@ type checkout struct {
 	head *commit // nil if there is none, or err says why not
 	err  error
 
+	closed sync.Once
+
 	mu       sync.Mutex
 	staged   map[string]bool // files in git's index and their folders; read on first use
 	expected []expectation
@@ -42,17 +44,27 @@ type expectation struct {
 }
 
 func newCheckout(repo *repository, previous *commit) *checkout {
+	repo.objects.hold()
 	c := &checkout{repo: repo}
 	switch id, err := repo.headID(); {
 	case errors.Is(err, plumbing.ErrReferenceNotFound): // nothing is committed yet
 	case err != nil:
 		c.err = err
 	case previous != nil && previous.id == id && previous.repo.workTree == repo.workTree:
-		c.head = previous
+		c.head, previous.repo = previous, repo
 	default:
 		c.head = newCommit(repo, id)
 	}
 	return c
+}
+
+func (c *checkout) close() {
+	c.closed.Do(func() {
+		if c.head != nil {
+			c.head.release()
+		}
+		c.repo.objects.release()
+	})
 }
 
 // tracks reports whether git tracks a file, or any file in a folder.
@@ -105,11 +117,11 @@ func (c *checkout) expect(dir string, want func(name string) bool) {
 // the commit. If git cannot be read, the result is dirty and Problems says why.
 func (t *Tree) Revision(inputs iter.Seq[Input]) Revision {
 	if t.git == nil {
-		return Revision{}
+		return t.fixed
 	}
 	t.git.mu.Lock()
 	defer t.git.mu.Unlock()
-	rev := Revision{Dirty: true, Remote: t.git.repo.remoteURL()}
+	rev := Revision{Dirty: true, Remote: t.git.repo.remote}
 	err := t.git.err
 	if t.git.head != nil {
 		rev, err = t.compare(rev, inputs)

@@ -30,7 +30,7 @@ const maxLinks = 40
 type store interface {
 	list(dir string) ([]entry, error)
 	read(name string) ([]byte, stamp, error)
-	stamp(name string) (stamp, error)
+	holds(name string, in Input) bool // the same bytes
 	readLink(name string) (string, error)
 	close()
 }
@@ -40,9 +40,9 @@ type entry struct {
 	mode fs.FileMode // type bits only
 }
 
-// A Tree is one look at a project: a git repository or, outside git, a
-// folder. Each folder is listed once, so the view is stable. It is safe for
-// concurrent use.
+// A Tree is one look at a project: a git repository's work tree or commit
+// or, outside git, a folder. Each folder is listed once, so the view is stable.
+// It is safe for concurrent use.
 type Tree struct {
 	// Dir is the folder that the operator named, from the project's root.
 	Dir string
@@ -50,7 +50,8 @@ type Tree struct {
 	Name string
 
 	store   store
-	git     *checkout // nil outside git
+	git     *checkout // nil but in a work tree
+	fixed   Revision  // of a commit's tree
 	ignores *ignores  // nil where every file is tracked
 
 	mu       sync.Mutex
@@ -67,8 +68,8 @@ type listing struct {
 // Close releases the tree's handles.
 func (t *Tree) Close() {
 	t.store.close()
-	if t.git != nil && t.git.head != nil {
-		t.git.head.release()
+	if t.git != nil {
+		t.git.close()
 	}
 }
 

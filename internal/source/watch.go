@@ -19,17 +19,19 @@ const (
 	settleTime    = 25 * time.Millisecond
 	maxSettleTime = 300 * time.Millisecond
 	pulseInterval = 250 * time.Millisecond
+	refsInterval  = time.Second // a repository may have thousands
 )
 
 // A watcher follows what one tree looked at. Each tree gets a new one, so
 // no watch outlives a folder's move. A nil watcher follows nothing.
 type watcher struct {
-	source string
-	info   fs.FileInfo // of source; nil if it was missing
-	root   string
-	repo   *repository
-	pulse  repositoryPulse
-	opened time.Time
+	source  string
+	info    fs.FileInfo // of source; nil if it was missing
+	root    string
+	repo    *repository
+	pulse   repositoryPulse
+	history *history
+	opened  time.Time
 
 	events *fsnotify.Watcher
 	blind  atomic.Bool // some folder could not be watched
@@ -45,9 +47,9 @@ func newWatcher(source string) *watcher {
 	return w
 }
 
-func (w *watcher) project(root string, repo *repository) {
+func (w *watcher) project(root string, repo *repository, h *history) {
 	if w != nil {
-		w.root, w.repo, w.pulse = root, repo, repo.pulse()
+		w.root, w.repo, w.pulse, w.history = root, repo, repo.pulse(), h
 	}
 }
 
@@ -74,6 +76,8 @@ func (w *watcher) wait(ctx context.Context) (map[string]bool, error) {
 	}
 	pulse := time.NewTicker(pulseInterval)
 	defer pulse.Stop()
+	refs := time.NewTicker(refsInterval)
+	defer refs.Stop()
 	touched := map[string]bool{}
 	var settled, overdue <-chan time.Time
 	for {
@@ -87,6 +91,8 @@ func (w *watcher) wait(ctx context.Context) (map[string]bool, error) {
 			return touched, nil
 		case <-pulse.C:
 			changed = w.moved()
+		case <-refs.C:
+			changed = w.history.moved()
 		case err := <-w.events.Errors: // events were lost
 			changed = err != nil
 		case event := <-w.events.Events:

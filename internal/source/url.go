@@ -1,0 +1,83 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"net"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/transport"
+)
+
+var (
+	schemeURL = regexp.MustCompile(`(?i)^(https?|ssh|git|file)://`)
+	// A host has a user or a dot, which tells it from a drive's letter.
+	scpLikeURL = regexp.MustCompile(`^([^@/\\\s]+@[^:/\\\s]+|[\w-]+(\.[\w-]+)+):[^\\]`)
+)
+
+// IsGitURL reports whether a location names a remote repository, not a folder.
+func IsGitURL(location string) bool {
+	if scpLikeURL.MatchString(location) && !schemeURL.MatchString(location) {
+		_, err := os.Stat(location)
+		return err != nil
+	}
+	return schemeURL.MatchString(location)
+}
+
+const tokenAdvice = "for a private repository use https and set GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN " +
+	"(with GH_HOST, GITLAB_HOST or GITEA_HOST for a server of your own)"
+
+// parseURL refuses a URL that may hold a secret, so that any other can be
+// shown and stored. Its errors do not quote the URL.
+func parseURL(location string) (*transport.Endpoint, error) {
+	endpoint, err := transport.NewEndpoint(location)
+	if err != nil || endpoint.Host == "" && !schemeURL.MatchString(location) || strings.ContainsFunc(location, func(r rune) bool { return r < ' ' }) {
+		return nil, errors.New("the git URL is malformed; write it as https://host/owner/name.git or git@host:owner/name.git, with no password")
+	}
+	endpoint.Protocol = strings.ToLower(endpoint.Protocol)
+	// Over HTTP a token can also pass as the user's name, or in the query.
+	web := strings.HasPrefix(endpoint.Protocol, "http")
+	user, _, hasUser := strings.Cut(location, "@")
+	scpPassword := hasUser && !schemeURL.MatchString(location) && strings.Contains(user, ":") && !strings.Contains(user, "/")
+	if endpoint.Password != "" || scpPassword || web && (endpoint.User != "" || strings.ContainsAny(location, "?#")) {
+		return nil, errors.New("the git URL has a password, user name or query, which could expose a secret; remove it, and " + tokenAdvice)
+	}
+	return endpoint, nil
+}
+
+// tokenFor returns the token of the forge at an endpoint, if there is one.
+// Each token belongs to one host, and travels only over TLS.
+func tokenFor(endpoint *transport.Endpoint) string {
+	env := os.Getenv
+	for _, forge := range []struct{ token, host string }{
+		{cmp.Or(env("GITHUB_TOKEN"), env("GH_TOKEN")), cmp.Or(env("GH_HOST"), env("GITHUB_SERVER_URL"), "github.com")},
+		{env("GITLAB_TOKEN"), cmp.Or(env("GITLAB_HOST"), env("CI_SERVER_URL"), "gitlab.com")},
+		{env("GITEA_TOKEN"), env("GITEA_HOST")},
+	} {
+		if token := strings.TrimSpace(forge.token); token != "" && endpoint.Protocol == "https" && sameHost(forge.host, endpoint.String()) {
+			return token
+		}
+	}
+	return ""
+}
+
+func sameHost(a, b string) bool {
+	authority := func(address string) string {
+		if !strings.Contains(address, "://") {
+			address = "https://" + address
+		}
+		parsed, err := url.Parse(strings.ToLower(strings.TrimSpace(address)))
+		if err != nil {
+			return ""
+		}
+		return strings.TrimSuffix(parsed.Host, ":443")
+	}
+	return authority(a) != "" && authority(a) == authority(b)
+}
+
+func onThisMachine(endpoint *transport.Endpoint) bool {
+	return endpoint.Protocol == "file" || endpoint.Host == "localhost" || net.ParseIP(strings.Trim(endpoint.Host, "[]")).IsLoopback()
+}
