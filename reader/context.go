@@ -27,14 +27,14 @@ const (
 )
 
 func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
-	allowed, err := v.under(args.Prefix)
+	parts, err := v.span(args.Prefix)
 	if err != nil {
 		return nil, err
 	}
-	hits := v.Index.Search(search.Request{Query: args.Query, BySection: true, Limit: contextCandidates, Allowed: allowed}).Hits
+	hits, _ := searchAll(parts, search.Request{Query: args.Query, BySection: true, Limit: contextCandidates})
 	reply := newSectionsReply()
 	if len(hits) == 0 {
-		reply.Hint = noMatchHint
+		reply.Hint = v.noMatchHint(args.Query)
 	}
 	// The citations count too, so that many short sections do not double the reply.
 	selected := selection{room: args.MaxCharacters, overhead: func(e excerpt) int { return len(e.id) + len(refTo(e.page).header()) }}
@@ -42,7 +42,7 @@ func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
 		if hit.Score < contextScoreFloor*hits[0].Score || len(reply.Omitted) == maxContextOmissions {
 			break
 		}
-		whole := excerptOf(v.Pages[hit.Page], hit.Section)
+		whole := excerptOf(hit.edition, hit.page(), hit.Section)
 		if int(whole.End-whole.Start) <= args.MaxCharacters/contextTreeShare && selected.add(whole) {
 			continue
 		}
@@ -55,9 +55,7 @@ func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
 		}
 	}
 	for _, e := range selected.chosen {
-		cited := e.cite()
-		cited.SubsectionsOmitted = e.page.SectionAt(e.page.Sections[e.section].TreeEnd-1) - e.page.SectionAt(e.End-1)
-		reply.Sections = append(reply.Sections, cited)
+		reply.add(v, e).SubsectionsOmitted = e.page.SectionAt(e.page.Sections[e.section].TreeEnd-1) - e.page.SectionAt(e.End-1)
 	}
 	return reply, nil
 }

@@ -18,7 +18,7 @@ type pager struct {
 
 // pager reads a cursor for the list that the strings identify.
 func (v view) pager(cursor string, list ...string) (pager, error) {
-	listID := fmt.Sprintf("-%08x-", crc32.ChecksumIEEE([]byte(v.Version+"\x00"+strings.Join(list, "\x00"))))
+	listID := fmt.Sprintf("-%08x-", crc32.ChecksumIEEE([]byte(v.pins+strings.Join(list, "\x00"))))
 	p := pager{suffix: listID + v.snapshot.BuildHash[:8]}
 	if cursor == "" {
 		return p, nil

@@ -39,7 +39,9 @@ type codeExample struct {
 	Code     string `json:"code"`
 	Title    string `json:"title,omitempty"`
 	Meta     string `json:"meta,omitempty"`
-	Section  string `json:"section"`
+	// AlternativesGroup is shared by examples of which a reader needs only one.
+	AlternativesGroup string `json:"alternativesGroup,omitempty"`
+	Section           string `json:"section"`
 }
 
 const maxExampleCharacters = 20000
@@ -67,6 +69,7 @@ func (v view) getCodeExamples(args getCodeExamplesArgs) (*getCodeExamplesReply, 
 		return nil, err
 	}
 	reply := &getCodeExamplesReply{pageRef: refTo(e.page), Examples: []codeExample{}, Omitted: []omission{}, Languages: []string{}}
+	reply.cite(v, e.edition)
 	var blocks []markdown.CodeBlock
 	for _, block := range e.page.Code {
 		if block.Start < e.Start || block.Start >= e.End {
@@ -81,7 +84,7 @@ func (v view) getCodeExamples(args getCodeExamplesArgs) (*getCodeExamplesReply, 
 	}
 	room := maxExampleCharacters
 	for _, block := range stretch(p, blocks, len(blocks)) {
-		example := codeExample{block.Language, e.page.CodeOf(block), block.Title, block.Meta, e.page.SectionID(e.page.SectionAt(block.Start))}
+		example := codeExample{block.Language, e.page.CodeOf(block), block.Title, block.Meta, block.AlternativesGroup, e.page.SectionID(e.page.SectionAt(block.Start))}
 		size := text.Length(example.Code) + len(example.Section) + len(example.Meta)
 		if size > room && room < maxExampleCharacters {
 			break
@@ -107,6 +110,12 @@ func (r *getCodeExamplesReply) Markdown() string {
 		if example.Section != section {
 			section = example.Section
 			fmt.Fprintf(&out, "\nsection: %s\n", section)
+		}
+		if example.Title != "" {
+			fmt.Fprintf(&out, "\ntitle: %s", example.Title)
+		}
+		if example.AlternativesGroup != "" {
+			fmt.Fprintf(&out, "\nalternativesGroup: %s", example.AlternativesGroup)
 		}
 		out.WriteString("\n" + markdown.Fenced(strings.TrimSpace(example.Language+" "+example.Meta), example.Code))
 	}

@@ -13,6 +13,7 @@ import (
 
 // An excerpt is a page, or one of its sections.
 type excerpt struct {
+	edition *snapshot.Edition
 	page    *snapshot.Page
 	section int
 	id      string
@@ -20,9 +21,9 @@ type excerpt struct {
 }
 
 // excerptOf returns a section with its subsections.
-func excerptOf(page *snapshot.Page, section int) excerpt {
+func excerptOf(edition *snapshot.Edition, page *snapshot.Page, section int) excerpt {
 	s := page.Sections[section]
-	return excerpt{page, section, page.SectionID(section), text.Span{Start: s.Start, End: s.TreeEnd}}
+	return excerpt{edition, page, section, page.SectionID(section), text.Span{Start: s.Start, End: s.TreeEnd}}
 }
 
 // withoutSubsections ends the excerpt at the next heading.
@@ -39,18 +40,26 @@ func (e excerpt) holds(other excerpt) bool {
 
 // excerpt returns what a name of the form page or page#anchor stands for.
 func (v view) excerpt(name string) (excerpt, error) {
-	page, anchor, err := v.page(name)
+	match, err := v.page(name)
 	if err != nil {
 		return excerpt{}, err
 	}
+	return excerptAt(match)
+}
+
+func excerptAt(match snapshot.Match) (excerpt, error) {
+	page, anchor := match.Page, match.Anchor
 	if anchor == "" {
-		return excerpt{page: page, id: page.Address, Span: text.NewSpan(0, len(page.Text))}, nil
+		return excerpt{edition: match.Edition, page: page, id: page.Address, Span: text.NewSpan(0, len(page.Text))}, nil
 	}
 	section, ok := page.FindSection(anchor)
-	if !ok {
+	if !ok && (anchor == "_top" || anchor == "top" || match.Redirected) {
+		match.Anchor = ""
+		return excerptAt(match)
+	} else if !ok {
 		return excerpt{}, noSuchSection(page, anchor)
 	}
-	e := excerptOf(page, section)
+	e := excerptOf(match.Edition, page, section)
 	if anchor == markdown.IntroAnchor {
 		// Under a title heading, the intro is the text up to the next one.
 		e, e.id = e.withoutSubsections(), page.Address+"#"+anchor
@@ -80,18 +89,26 @@ func noSuchSection(page *snapshot.Page, anchor string) error {
 type citedSection struct {
 	ID string `json:"id"`
 	pageRef
+	Project  string `json:"project,omitempty"`
 	Heading  string `json:"heading"`
 	Markdown string `json:"markdown"`
 	// SubsectionsOmitted counts those that get_sections would add for this id.
 	SubsectionsOmitted int `json:"subsectionsOmitted,omitempty"`
 }
 
-func (e excerpt) cite() citedSection {
-	return citedSection{ID: e.id, pageRef: refTo(e.page), Heading: e.page.Sections[e.section].Heading, Markdown: e.markdown()}
+func (r *sectionsReply) add(v view, e excerpt) *citedSection {
+	r.cite(v, e.edition)
+	r.Sections = append(r.Sections, citedSection{
+		ID: e.id, pageRef: refTo(e.page), Project: projectOf(v.snapshot, e.edition), Heading: e.page.Sections[e.section].Heading, Markdown: e.markdown(),
+	})
+	return &r.Sections[len(r.Sections)-1]
 }
 
 func (s citedSection) write(out *strings.Builder) {
 	fmt.Fprintf(out, "id: %s\n%s", s.ID, s.header())
+	if s.Project != "" {
+		fmt.Fprintf(out, "project: %s\n", s.Project)
+	}
 	if s.SubsectionsOmitted > 0 {
 		fmt.Fprintf(out, "subsectionsOmitted: %d (get_sections has them)\n", s.SubsectionsOmitted)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -21,9 +21,9 @@ func (s *Server) handshake(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		switch result := result.(type) {
 		case *mcp.InitializeResult:
-			result.Instructions = instructions(s.live.Site())
+			result.Instructions = instructions(s.live.About())
 		case *mcp.DiscoverResult:
-			result.Instructions = instructions(s.live.Site())
+			result.Instructions = instructions(s.live.About())
 		}
 		return result, nil
 	}
@@ -31,7 +31,7 @@ func (s *Server) handshake(next mcp.MethodHandler) mcp.MethodHandler {
 
 // instructions keeps its own part short, since some clients cut at 2 KB and
 // the site's part comes after it.
-func instructions(s *site.Site) string {
+func instructions(s snapshot.About) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "This server holds the documentation of %s.", text.Shorten(text.OneLine(s.Name), 80))
 	if s.Description != "" {
@@ -40,9 +40,9 @@ func instructions(s *site.Site) string {
 	out.WriteString(` Prefer it to what you remember.
 1. Search: get_context answers a question in one call; search_docs finds pages and search_sections finds sections. Use the docs' own words and exact identifiers, and try other words if the hits are poor.
 2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
-3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something.`)
-	if s.Config.RequireVersion {
-		fmt.Fprintf(&out, "\nEvery call must name a version: %s.", text.Shorten(s.Version, 40))
+3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something. If the user is on another version, pass it as version: otherScopes in list_docs has those that are served.`)
+	if s.RequireVersion {
+		out.WriteString("\nEvery call must name a version; one without it lists them.")
 	}
 	if s.Instructions != "" {
 		out.WriteString("\n\n" + s.Instructions)

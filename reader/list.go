@@ -1,8 +1,6 @@
 package reader
 
 import (
-	"slices"
-
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
@@ -28,9 +26,12 @@ type listDocsReply struct {
 
 type listedPage struct {
 	pageRef
+	Project     string `json:"project,omitempty"`
 	Description string `json:"description"`
 	Section     string `json:"section"`
 	MarkdownURL string `json:"markdownUrl"`
+
+	page *snapshot.Page
 }
 
 func (v view) listDocs(args listDocsArgs) (*listDocsReply, error) {
@@ -38,17 +39,22 @@ func (v view) listDocs(args listDocsArgs) (*listDocsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	allowed, err := v.under(args.Prefix)
+	parts, err := v.span(args.Prefix)
 	if err != nil {
 		return nil, err
 	}
-	pages := v.Pages
-	if allowed != nil {
-		pages = slices.DeleteFunc(slices.Clone(pages), func(page *snapshot.Page) bool { return !allowed[page.Number()] })
+	reply := &listDocsReply{Pages: []listedPage{}, OtherScopes: otherScopes(parts)}
+	for _, part := range parts {
+		reply.cite(v, part.Edition)
+		for i, page := range part.Pages {
+			if part.allowed != nil && !part.allowed[i] {
+				continue
+			}
+			if reply.Total++; reply.Total > p.offset && len(reply.Pages) < args.Limit {
+				reply.Pages = append(reply.Pages, listedPage{refTo(page), projectOf(v.snapshot, part.Edition), page.Description, part.Groups[i], part.MarkdownPath(page), page})
+			}
+		}
 	}
-	reply := &listDocsReply{Pages: []listedPage{}, Total: len(pages), NextCursor: p.next(args.Limit, len(pages)), OtherScopes: v.otherScopes()}
-	for _, page := range stretch(p, pages, args.Limit) {
-		reply.Pages = append(reply.Pages, listedPage{refTo(page), page.Description, page.Group, markdownURL(page)})
-	}
+	reply.NextCursor = p.next(args.Limit, reply.Total)
 	return reply, nil
 }

@@ -51,13 +51,22 @@ func (v view) getNavigation(args getNavigationArgs) (*getNavigationReply, error)
 	if err != nil {
 		return nil, err
 	}
-	allowed, err := v.under(args.Prefix)
+	parts, err := v.span(args.Prefix)
 	if err != nil {
 		return nil, err
 	}
-	all, _ := flatten(nil, v.Navigation, 1, allowed)
+	reply := &getNavigationReply{OtherScopes: otherScopes(parts)}
+	var all []row
+	for _, part := range parts {
+		nodes := part.Navigation
+		if len(parts) > 1 {
+			nodes = []*snapshot.Node{{Title: part.Project.Name, Children: nodes}}
+		}
+		all, _ = flatten(all, nodes, 1, part)
+		reply.cite(v, part.Edition)
+	}
 	// Groups that only lead to the prefix are shown, but are not levels.
-	leading := leadingGroups(all, allowed)
+	leading := leadingGroups(all, parts[0].allowed)
 	depth := leading + args.Depth
 	if args.Depth == 0 {
 		depth = max(depthThatFits(all), leading+1)
@@ -68,18 +77,19 @@ func (v view) getNavigation(args getNavigationArgs) (*getNavigationReply, error)
 			rows = append(rows, r)
 		}
 	}
-	return &getNavigationReply{Navigation: nest(rows, p, depth), NextCursor: p.next(maxNavigationNodes, len(rows)), OtherScopes: v.otherScopes()}, nil
+	reply.Navigation, reply.NextCursor = nest(rows, p, depth), p.next(maxNavigationNodes, len(rows))
+	return reply, nil
 }
 
 // flatten appends the nodes that are, or hold, allowed pages.
-func flatten(rows []row, nodes []*snapshot.Node, depth int, allowed []bool) (_ []row, pages int) {
+func flatten(rows []row, nodes []*snapshot.Node, depth int, p part) (_ []row, pages int) {
 	for _, node := range nodes {
 		at, own := len(rows), 0
-		if node.Page != nil && (allowed == nil || allowed[node.Page.Number()]) {
+		if node.Page != nil && (p.allowed == nil || p.allowed[p.Number(node.Page)]) {
 			own = 1
 		}
 		var below int
-		if rows, below = flatten(append(rows, row{Node: node, depth: depth}), node.Children, depth+1, allowed); own+below == 0 {
+		if rows, below = flatten(append(rows, row{Node: node, depth: depth}), node.Children, depth+1, p); own+below == 0 && p.allowed != nil {
 			rows = rows[:at]
 			continue
 		}
@@ -141,7 +151,7 @@ func nest(rows []row, p pager, depth int) []*navigationNode {
 		open[i-1].Children = []*navigationNode{open[i]}
 	}
 	for _, r := range shown {
-		node := &navigationNode{Title: r.Title, Prefix: r.Folder}
+		node := &navigationNode{Title: r.Title, URL: r.Link, Prefix: r.Folder}
 		if r.Page != nil {
 			node.URL, node.Path = r.Page.URL, r.Page.Path
 		}

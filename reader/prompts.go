@@ -39,7 +39,7 @@ func (s *Server) addPrompt(prompt mcp.Prompt, steps string) {
 		if value == "" {
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("Argument %q is empty. %s", argument, prompt.Arguments[0].Description)}
 		}
-		message := fmt.Sprintf(steps, s.live.Site().Name) + "\n\n" + markdown.Fenced("text", value)
+		message := fmt.Sprintf(steps, s.live.About().Name) + "\n\n" + markdown.Fenced("text", value)
 		return &mcp.GetPromptResult{
 			Description: prompt.Description,
 			Messages:    []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: message}}},

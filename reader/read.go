@@ -23,6 +23,10 @@ type readPageArgs struct {
 
 type readPageReply struct {
 	pageRef
+	RedirectedFrom string `json:"redirectedFrom,omitempty"`
+	// RedirectsTo is set, and the page is empty, if the address leads out of the docs.
+	RedirectsTo  string `json:"redirectsTo,omitempty"`
+	LastChanged  string `json:"lastChanged,omitempty"`
 	Section      string `json:"section,omitempty"`
 	Stability    string `json:"stability,omitempty"`
 	Content      string `json:"markdown"`
@@ -50,21 +54,35 @@ type outlineEntry struct {
 // that needs several parts anyway stays within these.
 const (
 	defaultReadCharacters = 10000
-	safeReplyBytes        = 10<<10 - 256 // less the provenance
+	safeReplyBytes        = 10 << 10
 	safeReplyLines        = 250
 	maxOutlineEntries     = 40
 	maxOutlineBytes       = 2000
 )
 
 func (v view) readPage(args readPageArgs) (*readPageReply, error) {
-	e, err := v.excerpt(args.URL)
+	match, err := v.find(args.URL)
+	if err != nil {
+		return nil, err
+	}
+	if match.RedirectsTo != "" {
+		reply := &readPageReply{pageRef: pageRef{URL: args.URL}, RedirectsTo: match.RedirectsTo}
+		reply.cite(v, match.Edition)
+		return reply, nil
+	}
+	e, err := excerptAt(match)
 	if err != nil {
 		return nil, err
 	}
 	whole := e.markdown()
 	reply := &readPageReply{
 		pageRef: refTo(e.page), Stability: e.page.Stability, Characters: text.Length(whole), Offset: args.Offset,
-		SHA256: e.page.SHA256(), SourceSHA256: e.page.SourceSHA256(), SourceURL: v.SourceURL(e.page),
+		SHA256: e.page.SHA256(), SourceSHA256: e.page.SourceSHA256(), SourceURL: e.edition.SourceURL(e.page),
+		LastChanged: e.page.Changed,
+	}
+	reply.cite(v, e.edition)
+	if match.Redirected {
+		reply.RedirectedFrom = args.URL
 	}
 	if e.id != e.page.Address {
 		reply.Section = e.id
@@ -79,7 +97,7 @@ func (v view) readPage(args readPageArgs) (*readPageReply, error) {
 		reply.Outline, reply.OutlineOmitted = outline(e, len(whole)-len(rest))
 		if args.MaxCharacters == defaultReadCharacters {
 			frame := reply.Markdown()
-			part = within(part, max(safeReplyBytes-len(frame), safeReplyBytes/2), safeReplyLines-strings.Count(frame, "\n"))
+			part = within(part, max(safeReplyBytes-len(frame)-16, safeReplyBytes/2), safeReplyLines-strings.Count(frame, "\n"))
 		}
 		part = atBreak(part)
 		*reply.NextOffset = args.Offset + text.Length(part)
@@ -145,9 +163,12 @@ func outline(e excerpt, place int) (entries []outlineEntry, omitted int) {
 }
 
 func (r *readPageReply) Markdown() string {
+	if r.RedirectsTo != "" {
+		return fmt.Sprintf("url: %s\nredirectsTo: %s\n\nThat address is outside these docs.\n%s", r.URL, r.RedirectsTo, r.footer())
+	}
 	var out strings.Builder
 	out.WriteString(r.header())
-	for _, line := range [][2]string{{"section", r.Section}, {"stability", r.Stability}} {
+	for _, line := range [][2]string{{"section", r.Section}, {"redirectedFrom", r.RedirectedFrom}, {"stability", r.Stability}, {"lastChanged", r.LastChanged}} {
 		if line[1] != "" {
 			fmt.Fprintf(&out, "%s: %s\n", line[0], line[1])
 		}

@@ -86,7 +86,7 @@ func (s *Server) Wait(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return Status{snap.Site.Name, len(snap.Edition.Pages), view{snap, snap.Edition}.provenance()}, nil
+	return Status{snap.Name, snap.Pages(), provenanceOf(snap, snap.Editions[0])}, nil
 }
 
 // Close stops watching the files.

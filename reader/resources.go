@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,13 +53,10 @@ func (s *Server) addResources() {
 	}, s.resource(view.catalog))
 }
 
-func (s *Server) resource(read func(v view, uri string) (string, error)) mcp.ResourceHandler {
+func (s *Server) resource(read func(v view, uri string) (string, Provenance, error)) mcp.ResourceHandler {
 	return func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		v, err := selectView(s.live.Current(), scope{})
-		content := ""
-		if err == nil {
-			content, err = read(v, req.Params.URI)
-		}
+		snap := s.live.Current()
+		content, provenance, err := read(view{snapshot: snap, editions: snap.Editions}, req.Params.URI)
 		if failure, ok := errors.AsType[*mcpserver.Failure](err); ok {
 			data := mcpserver.JSON(struct {
 				URI string `json:"uri"`
@@ -66,36 +64,36 @@ func (s *Server) resource(read func(v view, uri string) (string, error)) mcp.Res
 			}{req.Params.URI, failure})
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Error(), Data: json.RawMessage(data)}
 		}
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: content, Meta: mcp.Meta{"provenance": v.provenance()}}}}, err
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: content, Meta: mcp.Meta{"provenance": provenance}}}}, err
 	}
 }
 
-func (v view) catalog(uri string) (string, error) {
+func (v view) catalog(uri string) (string, Provenance, error) {
 	_, cursor, _ := strings.Cut(uri, "?cursor=")
-	p, err := v.pager(cursor, "catalog")
+	list, err := v.listDocs(listDocsArgs{Limit: catalogPages, Cursor: cursor})
 	if err != nil {
-		return "", err
+		return "", Provenance{}, err
 	}
 	c := catalog{
-		Name: v.snapshot.Site.Name, Description: v.snapshot.Site.Description, Total: len(v.Pages), Pages: []catalogPage{},
-		NextCursor: p.next(catalogPages, len(v.Pages)), OtherScopes: v.otherScopes(), stamped: stamped{v.provenance()},
+		Name: v.snapshot.Name, Description: v.snapshot.Description, Total: list.Total, Pages: []catalogPage{},
+		NextCursor: list.NextCursor, OtherScopes: list.OtherScopes, stamped: list.stamped,
 	}
-	for _, page := range stretch(p, v.Pages, catalogPages) {
-		address := &url.URL{Path: unescaped(page.Address)}
-		c.Pages = append(c.Pages, catalogPage{refTo(page), snapshot.PageScheme + address.EscapedPath()[1:], page.SHA256()})
+	for _, listed := range list.Pages {
+		address := &url.URL{Path: unescaped(listed.page.Address)}
+		c.Pages = append(c.Pages, catalogPage{listed.pageRef, snapshot.PageScheme + cmp.Or(address.EscapedPath()[1:], "index"), listed.page.SHA256()})
 	}
 	if c.NextCursor != nil {
 		c.Next = catalogURI + "?cursor=" + *c.NextCursor
 	}
-	return mcpserver.JSON(c), nil
+	return mcpserver.JSON(c), c.Provenance, nil
 }
 
-func (v view) pageResource(uri string) (string, error) {
+func (v view) pageResource(uri string) (string, Provenance, error) {
 	e, err := v.excerpt(unescaped(strings.TrimPrefix(uri, snapshot.PageScheme)))
 	if err != nil {
-		return "", err
+		return "", Provenance{}, err
 	}
-	return e.markdown(), nil
+	return e.markdown(), provenanceOf(v.snapshot, e.edition), nil
 }
 
 func unescaped(s string) string {

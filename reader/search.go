@@ -1,10 +1,14 @@
 package reader
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -44,7 +48,62 @@ type searchReply[Hit any] struct {
 	stamped
 }
 
-const noMatchHint = "Nothing matches. Try other or fewer words, or browse with get_navigation."
+// noMatchHint points to another locale if the query is in its language.
+func (v view) noMatchHint(query string) string {
+	for _, e := range v.editions[1:] {
+		if e.Version == v.editions[0].Version && e.Locale != v.editions[0].Locale && e.Index.Search(search.Request{Query: query}).Total > 0 {
+			return fmt.Sprintf("Nothing matches in locale %q, but something does in %q. Pass that as locale.", v.editions[0].Locale.Name, e.Locale.Name)
+		}
+	}
+	return "Nothing matches. Try other or fewer words, or browse with get_navigation."
+}
+
+// hitFacts are what a hit says of its page, where they are known.
+type hitFacts struct {
+	Project     string `json:"project,omitempty"`
+	Stability   string `json:"stability,omitempty"`
+	LastChanged string `json:"lastChanged,omitempty"`
+}
+
+func (v view) factsOf(h hit) hitFacts {
+	return hitFacts{projectOf(v.snapshot, h.edition), h.page().Stability, h.page().Changed}
+}
+
+// size is about how many bytes the facts take in a reply.
+func (f hitFacts) size() (n int) {
+	for _, value := range []string{f.Project, f.Stability, f.LastChanged} {
+		if value != "" {
+			n += len(`,"lastChanged":""`) + len(value)
+		}
+	}
+	return n
+}
+
+// A hit is a section of an edition that matches.
+type hit struct {
+	search.Hit
+	edition *snapshot.Edition
+}
+
+func (h hit) page() *snapshot.Page { return h.edition.Pages[h.Page] }
+
+// searchAll merges the hits of each project by score.
+func searchAll(parts []part, req search.Request) (hits []hit, total int) {
+	skip := 0
+	if len(parts) > 1 {
+		skip, req.Offset, req.Limit = req.Offset, 0, req.Offset+req.Limit
+	}
+	for _, p := range parts {
+		req.Allowed = p.allowed
+		found := p.Index.Search(req)
+		for _, h := range found.Hits {
+			hits = append(hits, hit{h, p.Edition})
+		}
+		total += found.Total
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits[min(skip, len(hits)):min(req.Limit, len(hits))], total
+}
 
 type pageHit struct {
 	pageRef
@@ -52,7 +111,7 @@ type pageHit struct {
 	Snippet      string   `json:"snippet"`
 	MatchedTerms []string `json:"matchedTerms"`
 	Score        float64  `json:"score"`
-	Stability    string   `json:"stability,omitempty"`
+	hitFacts
 }
 
 type sectionHit struct {
@@ -64,38 +123,38 @@ type sectionHit struct {
 	Ancestry   []string `json:"ancestry"`
 	Characters int      `json:"characters"`
 	Snippet    string   `json:"snippet"`
-	Stability  string   `json:"stability,omitempty"`
+	hitFacts
 }
 
 func (v view) searchDocs(args searchDocsArgs) (*searchReply[pageHit], error) {
-	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit search.Hit) pageHit {
-		page := v.Pages[hit.Page]
+	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit hit) pageHit {
+		page := hit.page()
 		result := pageHit{
 			pageRef: refTo(page), Section: page.SectionID(hit.Section), MatchedTerms: hit.MatchedTerms(),
-			Score: math.Round(float64(hit.Score)*100) / 100, Stability: page.Stability,
+			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit),
 		}
-		result.Snippet = snippet(hit, result.MatchedTerms, result.URL, result.Path, result.Title, result.Section, result.Stability)
+		result.Snippet = snippet(hit, result.hitFacts, result.MatchedTerms, result.URL, result.Path, result.Title, result.Section)
 		return result
 	})
 }
 
 func (v view) searchSections(args searchSectionsArgs) (*searchReply[sectionHit], error) {
-	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit, BySection: true}, func(hit search.Hit) sectionHit {
-		page := v.Pages[hit.Page]
-		part := excerptOf(page, hit.Section)
+	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit, BySection: true}, func(hit hit) sectionHit {
+		page := hit.page()
+		part := excerptOf(hit.edition, page, hit.Section)
 		result := sectionHit{
 			ID: part.id, Path: page.Path, Title: page.Title, Heading: page.Sections[hit.Section].Heading,
-			Ancestry: page.Ancestry(hit.Section), Characters: text.Length(part.markdown()), Stability: page.Stability,
+			Ancestry: page.Ancestry(hit.Section), Characters: text.Length(part.markdown()), hitFacts: v.factsOf(hit),
 		}
 		if page.URL != page.Address {
 			result.URL = page.URL
 		}
-		result.Snippet = snippet(hit, result.Ancestry, result.ID, result.URL, result.Path, result.Title, result.Heading, result.Stability)
+		result.Snippet = snippet(hit, result.hitFacts, result.Ancestry, result.ID, result.URL, result.Path, result.Title, result.Heading)
 		return result
 	})
 }
 
-func runSearch[Hit any](v view, args queryArgs, cursor string, req search.Request, describe func(search.Hit) Hit) (*searchReply[Hit], error) {
+func runSearch[Hit any](v view, args queryArgs, cursor string, req search.Request, describe func(hit) Hit) (*searchReply[Hit], error) {
 	kind := "pages"
 	if req.BySection {
 		kind = "sections"
@@ -104,26 +163,29 @@ func runSearch[Hit any](v view, args queryArgs, cursor string, req search.Reques
 	if err != nil {
 		return nil, err
 	}
-	if req.Allowed, err = v.under(args.Prefix); err != nil {
+	parts, err := v.span(args.Prefix)
+	if err != nil {
 		return nil, err
 	}
 	req.Query, req.Offset = args.Query, p.offset
-	found := v.Index.Search(req)
-	reply := &searchReply[Hit]{Results: make([]Hit, len(found.Hits)), Total: found.Total, NextCursor: p.next(len(found.Hits), found.Total)}
-	for i, hit := range found.Hits {
+	hits, total := searchAll(parts, req)
+	reply := &searchReply[Hit]{Results: make([]Hit, len(hits)), Total: total, NextCursor: p.next(len(hits), total)}
+	for i, hit := range hits {
 		reply.Results[i] = describe(hit)
+		reply.cite(v, hit.edition)
 	}
-	if found.Total == 0 {
-		reply.Hint = noMatchHint
+	if total == 0 {
+		reply.Hint = v.noMatchHint(args.Query)
+		reply.cite(v, parts[0].Edition)
 	}
 	return reply, nil
 }
 
 // snippet gets the room that a hit's other values leave, so that ten hits and
 // their provenance fit in 5 KB.
-func snippet(hit search.Hit, list []string, values ...string) string {
+func snippet(hit hit, facts hitFacts, list []string, values ...string) string {
 	const hitBytes, keyBytes, shortest, longest = 465, 100, 40, 200
-	room := hitBytes - keyBytes
+	room := hitBytes - keyBytes - facts.size()
 	for _, value := range values {
 		room -= len(value)
 	}

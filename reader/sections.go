@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -24,7 +25,7 @@ func (v view) getSections(args getSectionsArgs) (*sectionsReply, error) {
 	selected := selection{room: args.MaxCharacters, overhead: func(excerpt) int { return 0 }}
 	var missing []error
 	for _, id := range args.IDs {
-		if page, _ := v.Find(id); page == nil && len(missing) >= maxExplained {
+		if len(missing) >= maxExplained && snapshot.Find(v.editions, id) == nil {
 			missing = append(missing, missing[0])
 			reply.Omitted = append(reply.Omitted, omission{ID: text.Shorten(id, 200), Reason: string(mcpserver.NotFound), NextStep: "Find the page with search_docs."})
 			continue
@@ -44,7 +45,7 @@ func (v view) getSections(args getSectionsArgs) (*sectionsReply, error) {
 		return nil, missing[0]
 	}
 	for _, e := range selected.chosen {
-		reply.Sections = append(reply.Sections, e.cite())
+		reply.add(v, e)
 	}
 	return reply, nil
 }

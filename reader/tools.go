@@ -9,13 +9,24 @@ import (
 
 // An offer is what decides which tools are listed, and with which arguments.
 type offer struct {
-	code           bool
-	requireVersion bool
+	code, requireVersion bool
+	// There is more than one of these:
+	projects, versions, locales bool
+}
+
+func offerOf(snap *snapshot.Snapshot) offer {
+	o := offer{requireVersion: snap.RequireVersion, projects: len(snap.Projects) > 1}
+	for _, e := range snap.Editions {
+		o.code = o.code || e.HasCode
+		o.versions = o.versions || e.Version != e.Project.Editions[0].Version
+		o.locales = o.locales || e.Locale.Name != snap.Editions[0].Locale.Name
+	}
+	return o
 }
 
 // offerTools registers the tools that a snapshot gives something to do.
 func (s *Server) offerTools(snap *snapshot.Snapshot) {
-	next := offer{code: snap.Edition.HasCode, requireVersion: snap.Site.Config.RequireVersion}
+	next := offerOf(snap)
 	if s.offered != nil && *s.offered == next {
 		return
 	}
@@ -28,6 +39,7 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 	addTool(s, true, listDocsTool, view.listDocs)
 	addTool(s, true, getNavigationTool, view.getNavigation)
 	addTool(s, next.code, getCodeExamplesTool, view.getCodeExamples)
+	addTool(s, next.projects, listProjectsTool, view.listProjects)
 }
 
 // addTool holds the rules that the public tools share: a call sees one
@@ -37,20 +49,22 @@ func addTool[Args scoped, Reply stampable](s *Server, wanted bool, tool mcpserve
 		s.mcp.RemoveTools(tool.Name)
 		return
 	}
-	if s.offered.requireVersion {
+	if s.offered.requireVersion && (*new(Args)).scope().pinnable {
 		tool.Require = []string{"version"}
 	}
+	if !s.offered.projects {
+		tool.Omit = append(tool.Omit, "project")
+	}
+	if !s.offered.locales {
+		tool.Omit = append(tool.Omit, "locale")
+	}
 	mcpserver.AddReadOnly(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
-		snap, wanted := s.live.Current(), (*args).scope()
-		if snap.Site.Config.RequireVersion && wanted.Version == "" {
-			return reply, versionRequired(snap)
-		}
-		v, err := selectView(snap, wanted)
+		v, err := selectView(s.live.Current(), (*args).scope())
 		if err != nil {
 			return reply, err
 		}
-		if reply, err = handle(v, *args); err == nil {
-			reply.stamp(v.provenance())
+		if reply, err = handle(v, *args); err == nil && reply.uncited() {
+			reply.cite(v, v.editions[0])
 		}
 		return reply, err
 	})

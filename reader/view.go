@@ -1,32 +1,39 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
-	"github.com/docent-mcp/docent/internal/text"
 )
 
 // The failures that are the public server's own.
 const (
+	unknownProject   mcpserver.Code = "unknown_project"
 	unknownVersion   mcpserver.Code = "unknown_version"
+	unknownLocale    mcpserver.Code = "unknown_locale"
 	revisionMismatch mcpserver.Code = "revision_mismatch"
 	staleCursor      mcpserver.Code = "stale_cursor"
 )
 
-const maxCandidates = 5
-
-// A view is the part of one snapshot that a call is about.
+// A view is the part of one snapshot that a call may be answered from.
 type view struct {
 	snapshot *snapshot.Snapshot
-	*snapshot.Edition
+	// editions are those that the call's pins allow, defaults first.
+	editions []*snapshot.Edition
+	// pins identifies the choice, for cursors.
+	pins string
 }
 
 // pins are the arguments that every tool takes.
 type pins struct {
+	Project        string `json:"project" max:"200" help:"From list_projects."`
 	Version        string `json:"version" max:"200" help:"Docs version; never substituted."`
+	Locale         string `json:"locale" max:"200" help:"Language, e.g. fr."`
 	SourceRevision string `json:"sourceRevision" max:"64" help:"Fail unless this commit is served."`
 }
 
@@ -37,81 +44,113 @@ type area struct {
 	URL    string `json:"url" max:"2048" help:"Use this page's version and locale."`
 }
 
-// A scope is what a call says of the edition that it wants.
+// A scope is what a call says of the editions that it wants.
 type scope struct {
 	pins
 	page string
+	// pinnable is set if the tool takes a version.
+	pinnable bool
 }
 
 type scoped interface{ scope() scope }
 
-func (p pins) scope() scope { return scope{pins: p} }
-func (a area) scope() scope { return scope{a.pins, a.URL} }
+func (p pins) scope() scope { return scope{pins: p, pinnable: true} }
+func (a area) scope() scope { return scope{a.pins, a.URL, true} }
 
-func selectView(snap *snapshot.Snapshot, wanted scope) (view, error) {
-	v := view{snap, snap.Edition}
-	if version := strings.TrimSpace(wanted.Version); version != "" && !strings.EqualFold(version, v.Version) {
-		return v, &mcpserver.Failure{
-			Code: unknownVersion, Message: fmt.Sprintf("Version %q is not served.", version),
-			NextStep: "Use one of the candidates, and tell the user that it differs.", Candidates: []string{v.Version},
+// An axis is one way in which editions differ.
+type axis struct {
+	noun     string
+	code     mcpserver.Code
+	nextStep string
+	of       func(*snapshot.Edition) site.Variant
+	// alike are the ways, from strict to loose, in which a request may spell a name.
+	alike []func(name, asked string) bool
+}
+
+var (
+	projectAxis = axis{
+		"Project", unknownProject, "Use one of the candidates.",
+		func(e *snapshot.Edition) site.Variant { return site.Variant{Name: e.Project.Name} },
+		[]func(name, asked string) bool{strings.EqualFold},
+	}
+	versionAxis = axis{
+		"Version", unknownVersion, "Use one of the candidates, and tell the user that it differs.",
+		func(e *snapshot.Edition) site.Variant { return e.Version },
+		[]func(name, asked string) bool{strings.EqualFold, func(name, asked string) bool { return withoutV(name) == withoutV(asked) }},
+	}
+	localeAxis = axis{
+		"Locale", unknownLocale, "Use one of the candidates.",
+		func(e *snapshot.Edition) site.Variant { return e.Locale },
+		[]func(name, asked string) bool{func(name, asked string) bool { return strings.EqualFold(hyphenated(name), hyphenated(asked)) }},
+	}
+	revisionAxis = axis{
+		"Commit", revisionMismatch, "Leave sourceRevision out, and read again whatever you rely on.",
+		func(e *snapshot.Edition) site.Variant { return site.Variant{Name: e.Revision.Commit} },
+		[]func(name, asked string) bool{func(commit, asked string) bool {
+			const shortestID = 7
+			return len(asked) >= shortestID && strings.HasPrefix(commit, strings.ToLower(asked))
+		}},
+	}
+)
+
+func withoutV(version string) string {
+	if len(version) > 1 && version[0]|0x20 == 'v' && version[1] >= '0' && version[1] <= '9' {
+		return version[1:]
+	}
+	return version
+}
+
+func hyphenated(locale string) string { return strings.ReplaceAll(locale, "_", "-") }
+
+// narrow keeps the editions that have the asked value. It never falls back on another.
+func (a axis) narrow(editions []*snapshot.Edition, asked string) ([]*snapshot.Edition, error) {
+	if asked = strings.TrimSpace(asked); asked == "" {
+		return editions, nil
+	}
+	for _, alike := range a.alike {
+		if kept := slices.DeleteFunc(slices.Clone(editions), func(e *snapshot.Edition) bool {
+			return !alike(a.of(e).Name, asked) && !alike(a.of(e).Label, asked)
+		}); len(kept) > 0 {
+			return kept, nil
 		}
 	}
-	if wanted.page != "" {
-		if _, _, err := v.page(wanted.page); err != nil {
+	return nil, &mcpserver.Failure{Code: a.code, Message: fmt.Sprintf("%s %q is not served.", a.noun, asked), NextStep: a.nextStep, Candidates: a.names(editions)}
+}
+
+func (a axis) names(editions []*snapshot.Edition) []string {
+	names := []string{}
+	for _, e := range editions {
+		if name := a.of(e).Name; name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func selectView(snap *snapshot.Snapshot, wanted scope) (v view, err error) {
+	v = view{snapshot: snap, editions: snap.Editions}
+	for _, pin := range []struct {
+		axis
+		asked string
+	}{{projectAxis, wanted.Project}, {versionAxis, wanted.Version}, {localeAxis, wanted.Locale}, {revisionAxis, wanted.SourceRevision}} {
+		if v.editions, err = pin.narrow(v.editions, pin.asked); err != nil {
 			return v, err
 		}
 	}
-	return v, v.checkRevision(strings.ToLower(strings.TrimSpace(wanted.SourceRevision)))
-}
-
-func versionRequired(snap *snapshot.Snapshot) error {
-	return &mcpserver.Failure{
-		Code: mcpserver.InvalidArgument, Message: `Argument "version" is required by these docs.`,
-		NextStep: "Send the candidate that the user's project uses.", Candidates: []string{snap.Edition.Version},
+	if snap.RequireVersion && wanted.pinnable && strings.TrimSpace(wanted.Version) == "" {
+		return v, &mcpserver.Failure{
+			Code: mcpserver.InvalidArgument, Message: `Argument "version" is required by these docs.`,
+			NextStep: "Send the candidate that the user's project uses.", Candidates: versionAxis.names(v.editions),
+		}
 	}
-}
-
-func (v view) checkRevision(revision string) error {
-	const shortestID = 7
-	commit := v.Revision.Commit
-	switch {
-	case revision == "" || len(revision) >= shortestID && strings.HasPrefix(commit, revision):
-		return nil
-	case commit == "":
-		return &mcpserver.Failure{Code: revisionMismatch, Message: "These docs do not come from a commit.", NextStep: "Leave sourceRevision out."}
+	if wanted.page != "" {
+		match, err := v.page(wanted.page)
+		if err != nil {
+			return v, err
+		}
+		v.editions = []*snapshot.Edition{match.Edition}
 	}
-	return &mcpserver.Failure{
-		Code: revisionMismatch, Message: fmt.Sprintf("Commit %q is not served; %s is.", revision, commit),
-		NextStep: "Leave sourceRevision out, and read again whatever you rely on.", Candidates: []string{commit},
-	}
-}
-
-// page returns the page that an argument names, and the anchor after it.
-func (v view) page(name string) (*snapshot.Page, string, error) {
-	page, anchor := v.Find(name)
-	if page != nil {
-		return page, anchor, nil
-	}
-	failure := &mcpserver.Failure{
-		Code: mcpserver.NotFound, Message: fmt.Sprintf("There is no single page %q.", text.Shorten(name, 200)),
-		NextStep: "Use a candidate, or find the page with search_docs or list_docs.", Candidates: []string{},
-	}
-	for _, candidate := range v.Candidates(name, maxCandidates) {
-		failure.Candidates = append(failure.Candidates, candidate.URL)
-	}
-	return nil, "", failure
-}
-
-// under returns which pages lie under a prefix; nil means all.
-func (v view) under(prefix string) ([]bool, error) {
-	if strings.Trim(prefix, "/. ") == "" {
-		return nil, nil
-	}
-	if allowed := v.Under(prefix); allowed != nil {
-		return allowed, nil
-	}
-	return nil, &mcpserver.Failure{
-		Code: mcpserver.NotFound, Message: fmt.Sprintf("No page lies under %q.", text.Shorten(prefix, 200)),
-		NextStep: "Use a candidate, see get_navigation, or leave prefix out.", Candidates: append([]string{}, v.Folders(prefix, 2*maxCandidates)...),
-	}
+	first := v.editions[0]
+	v.pins = strings.Join([]string{cmp.Or(wanted.Project, wanted.page), first.Version.Name, first.Locale.Name, ""}, "\x00")
+	return v, nil
 }

@@ -22,20 +22,52 @@ const (
 
 // Config is the content of docent.yaml. An empty field leaves the matter to detection.
 type Config struct {
-	Format         int      `yaml:"format"`
-	Name           string   `yaml:"name"`
-	Description    string   `yaml:"description"`
-	Instructions   string   `yaml:"instructions"`
-	Root           string   `yaml:"root"`
-	URL            string   `yaml:"url"`
-	Repository     string   `yaml:"repository"`
-	Exclude        []string `yaml:"exclude"`
-	Version        string   `yaml:"version"`
-	RequireVersion bool     `yaml:"require_version"`
+	Format         int        `yaml:"format"`
+	Name           string     `yaml:"name"`
+	Description    string     `yaml:"description"`
+	Instructions   string     `yaml:"instructions"`
+	Root           string     `yaml:"root"`
+	URL            string     `yaml:"url"`
+	Repository     string     `yaml:"repository"`
+	Exclude        []string   `yaml:"exclude"`
+	Version        string     `yaml:"version"`
+	RequireVersion bool       `yaml:"require_version"`
+	Generator      string     `yaml:"generator"`
+	Versions       []Variant  `yaml:"versions"`
+	Tags           []string   `yaml:"tags"`
+	Locale         string     `yaml:"locale"`
+	Locales        []Variant  `yaml:"locales"`
+	Redirects      []Redirect `yaml:"redirects"`
+	Projects       []Project  `yaml:"projects"`
+
+	keys map[string]int
 }
 
+// A Variant is a version or a locale, and the folder of its pages.
+type Variant struct {
+	Name string `yaml:"name"`
+	Path string `yaml:"path"`
+}
+
+// A Redirect sends an old address to a new one.
+type Redirect struct {
+	From string `yaml:"from"`
+	To   string `yaml:"to"`
+}
+
+// A Project is one of several sets of docs in a source.
+type Project struct {
+	Name        string `yaml:"name"`
+	Path        string `yaml:"path"`
+	Description string `yaml:"description"`
+	Draft       bool   `yaml:"draft"`
+}
+
+// Sets reports whether the file has a key.
+func (c Config) Sets(key string) bool { return c.keys[key] > 0 }
+
 // Parse reads the text of the file at name, a path from the project's root.
-// In the result, Root is such a path too. The error joins one text.Problem
+// In the result, Root and each Path are such paths too. The error joins one text.Problem
 // for each fault.
 func Parse(name, content string) (Config, error) {
 	var c Config
@@ -52,7 +84,41 @@ func Parse(name, content string) (Config, error) {
 	c.Root = file.projectPath("root", c.Root)
 	file.webURL("url", c.URL)
 	file.webURL("repository", c.Repository)
+	for key, variants := range map[string][]Variant{"versions": c.Versions, "locales": c.Locales} {
+		for i := range variants {
+			file.namedFolder(key, i, variants[i].Name, &variants[i].Path)
+		}
+	}
+	for i := range c.Projects {
+		file.namedFolder("projects", i, c.Projects[i].Name, &c.Projects[i].Path)
+	}
+	for i, r := range c.Redirects {
+		if !strings.HasPrefix(r.From, "/") || r.To == "" {
+			file.fault(fmt.Sprintf("redirects[%d]", i), `give "from", a path that starts with a slash, and "to"`)
+		}
+	}
+	c.keys = file.lines
 	return c, file.err()
+}
+
+// namedFolder checks an item of a list that has a name and a path.
+func (f *file) namedFolder(list string, i int, name string, folder *string) {
+	key := fmt.Sprintf("%s[%d]", list, i)
+	f.uniqueName(list, key, name)
+	if *folder == "" {
+		f.fault(key, `give its "path", a folder`)
+	}
+	*folder = f.projectPath(key+".path", *folder)
+}
+
+func (f *file) uniqueName(list, key, name string) {
+	seen := list + "=" + strings.ToLower(name)
+	if line, repeated := f.lines[seen]; repeated {
+		f.fault(key, fmt.Sprintf("the name %q is used on line %d already; choose another", name, line))
+	} else if name == "" {
+		f.fault(key, `give it a "name"`)
+	}
+	f.lines[seen] = f.lines[key]
 }
 
 // projectPath turns a path from the file's folder into one from the project's root.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"crypto/sha256"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,8 @@ type File struct {
 	SHA256   [sha256.Size]byte // of the stored bytes
 	Meta     FrontMatter
 	Problems []text.Problem
+	// Imports are the Markdown files that its import lines name, as written.
+	Imports []string
 
 	body     string
 	bodyLine int
@@ -32,7 +35,21 @@ func Open(path string, data []byte) File {
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
 	f.bodyLine = lineAt(content, len(content)-len(f.body))
+	for _, match := range markdownImports(f.body) {
+		f.Imports = append(f.Imports, strings.Clone(match[1]))
+	}
 	return f
+}
+
+var importLine = regexp.MustCompile(`(?m)^import [^'"]+['"]([^'"\n]+\.mdx?)['"]`)
+
+// markdownImports looks at a body that opens with imports, up to its first code block.
+func markdownImports(body string) [][]string {
+	if !strings.HasPrefix(body, "import ") {
+		return nil
+	}
+	head, _, _ := strings.Cut(body, "```")
+	return importLine.FindAllStringSubmatch(head, -1)
 }
 
 // WithoutBody returns f less the text, which a parsed page no longer needs.

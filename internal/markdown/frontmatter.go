@@ -59,17 +59,28 @@ func (m FrontMatter) String() string {
 	return text.OneLine(m.node.Value)
 }
 
-// Strings returns the items of a list, or a single value as a list of one.
-func (m FrontMatter) Strings() []string {
-	var values []string
-	if single := m.String(); single != "" {
-		return []string{single}
+// Exists reports whether there is a value, even an empty one.
+func (m FrontMatter) Exists() bool { return m.node != nil }
+
+// Items returns the items of a list, or any other value as a list of one.
+func (m FrontMatter) Items() (items []FrontMatter) {
+	switch {
+	case m.node == nil || m.node.Tag == "!!null":
+		return nil
+	case m.node.Kind != yaml.SequenceNode:
+		return []FrontMatter{m}
 	}
-	if m.node != nil && m.node.Kind == yaml.SequenceNode {
-		for _, item := range m.node.Content {
-			if value := valueOf(item).String(); value != "" {
-				values = append(values, value)
-			}
+	for _, item := range m.node.Content {
+		items = append(items, valueOf(item))
+	}
+	return items
+}
+
+// Strings returns the Items that are single values.
+func (m FrontMatter) Strings() (values []string) {
+	for _, item := range m.Items() {
+		if value := item.String(); value != "" {
+			values = append(values, value)
 		}
 	}
 	return values

@@ -26,6 +26,8 @@ type Failure struct {
 	NextStep string `json:"nextStep"`
 	// Candidates are values that the caller may have meant.
 	Candidates []string `json:"candidates,omitzero"`
+	// RedirectsTo is where an address leads, if that is outside the docs.
+	RedirectsTo string `json:"redirectsTo,omitempty"`
 }
 
 var errInternal = &Failure{Code: Internal, Message: "The server failed on this request.", NextStep: "Try another request; the server's log has the cause."}

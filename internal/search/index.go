@@ -24,6 +24,8 @@ type Page struct {
 	Content
 	// Inbound counts the other pages that link to it.
 	Inbound int
+	// Unsearched keeps the page's number but leaves it out.
+	Unsearched bool
 }
 
 // An Index answers queries. It is safe for concurrent use.
@@ -57,12 +59,14 @@ func New(pages []Page, language *Language, earlier ...*Index) *Index {
 	ix := &Index{language: language, pages: pages}
 	unplaced := make(map[Content][]int32, len(pages))
 	for number, page := range pages {
-		unplaced[page.Content] = append(unplaced[page.Content], int32(number))
+		if !page.Unsearched {
+			unplaced[page.Content] = append(unplaced[page.Content], int32(number))
+		}
 	}
 	ix.reuse(earlier, unplaced)
 	var fresh []Content
 	for number, page := range pages {
-		if numbers := unplaced[page.Content]; len(numbers) > 0 && int32(number) >= numbers[0] {
+		if numbers := unplaced[page.Content]; len(numbers) > 0 && int32(number) >= numbers[0] && !page.Unsearched {
 			fresh = append(fresh, page.Content)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -21,21 +20,10 @@ func IsIndex(stem string) bool {
 	return strings.EqualFold(stem, "index") || strings.EqualFold(stem, "readme") || stem == "_index"
 }
 
-// isBoilerplate recognises a repository's paperwork. Only capitals count:
-// "contributing.md" is usually a real page.
-func isBoilerplate(name string) bool {
-	switch stemOf(path.Base(name)) {
-	case "CONTRIBUTING", "CODE_OF_CONDUCT", "CODE-OF-CONDUCT", "LICENSE", "LICENCE", "COPYING", "PULL_REQUEST_TEMPLATE", "ISSUE_TEMPLATE":
-		return true
-	}
-	return path.Base(path.Dir(name)) == "ISSUE_TEMPLATE"
-}
-
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
-// DefaultTitle makes a title from a file's name or, for an index, its folder's.
-func (s *Site) DefaultTitle(file string) string {
-	rel := source.Rel(file, s.Root)
+// titleFromPath makes a title from a file's name or, for an index, its folder's.
+func titleFromPath(rel string) string {
 	stem := stemOf(path.Base(rel))
 	if dir := path.Dir(rel); dir != "." && IsIndex(stem) {
 		stem = path.Base(dir)

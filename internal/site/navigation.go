@@ -17,17 +17,17 @@ type Node struct {
 	Label string
 	// File is the page's source file, if the entry is a page.
 	File string
-	// Folder is the address that a group's pages start with, if they share one.
-	Folder   string
+	// Link is the URL of an entry that leads out of the docs.
+	Link     string
 	Children []*Node
 
 	name  string
 	order float64
 }
 
-// Navigation arranges pages by folder. In each, the index page comes first,
-// then those whose front matter gives a place, then the rest by name.
-func (s *Site) Navigation(files []*markdown.File) []*Node {
+// folderNavigation arranges the pages below dir by folder. In each, the index
+// page comes first, then those that order gives a place, then the rest by name.
+func folderNavigation(dir string, pages []Placed, order func(markdown.FrontMatter) float64) []*Node {
 	root := &Node{}
 	folders := map[string]*Node{".": root}
 	var folder func(dir string) *Node
@@ -35,17 +35,20 @@ func (s *Site) Navigation(files []*markdown.File) []*Node {
 		node := folders[dir]
 		if node == nil {
 			name := path.Base(dir)
-			node = &Node{Label: titleFromName(name), Folder: s.Base + "/" + dir, name: strings.ToLower(name), order: math.Inf(1)}
+			node = &Node{Label: titleFromName(name), name: strings.ToLower(name), order: math.Inf(1)}
 			parent := folder(path.Dir(dir))
 			parent.Children, folders[dir] = append(parent.Children, node), node
 		}
 		return node
 	}
-	for _, file := range files {
-		rel := source.Rel(file.Path, s.Root)
+	for _, file := range pages {
+		if !source.Within(file.Path, dir) {
+			continue
+		}
+		rel := source.Rel(file.Path, dir)
 		stem := stemOf(path.Base(rel))
 		parent := folder(path.Dir(rel))
-		node := &Node{File: file.Path, name: strings.ToLower(stem), order: declaredOrder(file.Meta)}
+		node := &Node{File: file.Path, name: strings.ToLower(stem), order: order(file.Meta)}
 		if IsIndex(stem) {
 			parent.order, node.order = min(parent.order, node.order), math.Inf(-1)
 		}
@@ -59,6 +62,7 @@ func (s *Site) Navigation(files []*markdown.File) []*Node {
 	return root.Children
 }
 
+// declaredOrder is infinite for a page that gives no place.
 func declaredOrder(meta markdown.FrontMatter) float64 {
 	for _, key := range []string{"order", "weight", "sidebar_position", "nav_order"} {
 		if order, ok := meta.Get(key).Number(); ok {

@@ -4,11 +4,9 @@ package site
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/config"
@@ -16,115 +14,160 @@ import (
 	"github.com/docent-mcp/docent/internal/source"
 )
 
-// DefaultVersion names docs that declare no version.
-const DefaultVersion = "current"
+// The names of docs that declare no version or locale.
+const (
+	DefaultVersion = "current"
+	DefaultLocale  = "en"
+)
 
-// A Site is what is known of a set of docs before any page is read.
+// A Site is a set of docs as its generator and docent.yaml describe it.
 type Site struct {
 	Config config.Config
 	// ConfigPath is where docent.yaml is, if there is one.
 	ConfigPath string
+	// Generator is the generator's name, and GeneratorPath the file that shows it.
+	Generator, GeneratorPath string
 
 	Name         string
 	Description  string
 	Instructions string
-	Version      string
 	// Origin is the scheme and host of the published site, if they are known.
 	Origin string
 	// Base is the path that every address starts with, without a final slash.
 	Base string
+	// LinksOmitBase is set where the generator puts Base before links that start with a slash.
+	LinksOmitBase bool
 	// Root is the content root, from the project's root.
-	Root    string
-	Dialect markdown.Dialect
+	Root      string
+	Dialect   markdown.Dialect
+	Variables map[string]string
+	// Versions and Locales have the default first. After Place, neither is empty.
+	Versions, Locales []Variant
+	Redirects         []Redirect
+	Guesses           []Guess
 
-	exclude source.Patterns
+	generator generator
+	exclude   source.Patterns
+	only      string // the folder that is served, if the operator named one within the site
 }
 
-// IsConfigured reports whether dir has a configuration that describes docs.
-func IsConfigured(tree *source.Tree, dir string) bool { return findConfig(tree, dir) != "" }
+// A Variant is a version or a locale.
+type Variant struct {
+	// Name is what a request gives: "29.7", "pt-BR".
+	Name string
+	// Label is what the site shows for it, if that differs.
+	Label string
+}
 
-func findConfig(tree *source.Tree, dir string) string {
-	for _, place := range []string{dir, tree.Find(dir, "website"), tree.Find(dir, "docs")} {
-		if tree.IsDir(place) {
-			if name := tree.Find(place, config.FileNames...); name != "" {
-				return name
-			}
-		}
+// A Guess is something that the site's files do not settle.
+type Guess struct {
+	// Key is the key of docent.yaml that does, if there is one.
+	Key     string
+	Message string
+}
+
+// guess reports a guess, unless docent.yaml has settled the matter.
+func (s *Site) guess(key, message string) {
+	if g := (Guess{key, message}); !s.Config.Sets(key) && !slices.Contains(s.Guesses, g) {
+		s.Guesses = append(s.Guesses, g)
 	}
-	return ""
 }
 
-// Detect works out the site in a tree's folder.
-func Detect(tree *source.Tree) (*Site, error) {
-	for dir := range source.Upward(tree.Dir) {
-		name := findConfig(tree, dir)
-		if name == "" {
+// setURL sets Origin and Base from a whole URL, or Base alone from a path.
+func (s *Site) setURL(address string) {
+	published, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return
+	}
+	if published.Host != "" {
+		s.Origin = cmp.Or(published.Scheme, "https") + "://" + published.Host
+	}
+	s.Base = strings.TrimRight("/"+strings.Trim(strings.TrimPrefix(published.Path, "."), "/"), "/")
+}
+
+// Files lists the Markdown files that may be pages.
+func (s *Site) Files(tree *source.Tree) ([]string, error) {
+	var files []string
+	for _, dir := range s.generator.folders() {
+		switch {
+		case !tree.IsDir(dir) && dir == s.Root:
+			return nil, fmt.Errorf(`%s: the content root %s does not exist; set "root" in docent.yaml`, cmp.Or(s.ConfigPath, s.GeneratorPath), dir)
+		case !tree.IsDir(dir):
 			continue
 		}
-		s, err := configured(tree, name)
-		if err != nil || dir == tree.Dir {
-			return s, err
+		found, err := tree.Files(dir, func(name string) bool { return IsMarkdown(name) && !s.exclude.Match(name) })
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the folder %s: %w", dir, err)
 		}
-		// A folder within configured docs keeps their rules and addresses.
-		if source.Within(tree.Dir, s.Root) {
-			return s, nil
+		files = append(files, found...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// Excludes reports whether docent.yaml withholds a file.
+func (s *Site) Excludes(name string) bool { return s.exclude.Match(name) }
+
+// IncludePaths returns the files that an include may mean, likeliest first.
+func (s *Site) IncludePaths(include markdown.Include) []string {
+	return s.generator.includePaths(include)
+}
+
+// Navigation arranges the listed pages of one version and locale.
+func (s *Site) Navigation(scope Scope, pages []Placed) []*Node {
+	return s.generator.navigation(scope, pages)
+}
+
+// Place says where each file stands, and completes Versions and Locales. It
+// is called once.
+func (s *Site) Place(files []*markdown.File) []Placement {
+	placements := s.generator.place(files)
+	s.Versions = arrange(s.Versions, s.Config.Versions, s.Config.Version, DefaultVersion)
+	s.Locales = arrange(s.Locales, s.Config.Locales, s.Config.Locale, DefaultLocale)
+	for i, file := range files {
+		p := &placements[i]
+		switch {
+		case file.Meta.Draft():
+			p.State = Excluded
+		case p.State < Partial && s.only != "" && !source.Within(file.Path, s.only):
+			p.State = Partial
+		}
+		p.Version = variantOf(file.Path, p.Version, s.Versions, s.Config.Versions)
+		p.Locale = cmp.Or(variantOf(file.Path, p.Locale, s.Locales, s.Config.Locales), s.Locales[0].Name)
+		p.Title = cmp.Or(p.Title, titleFromPath(source.Rel(file.Path, s.Root)))
+	}
+	return placements
+}
+
+// arrange lets docent.yaml replace the detected variants, and choose or name the default.
+func arrange(detected []Variant, configured []config.Variant, preferred, fallback string) []Variant {
+	variants := slices.Clone(detected)
+	if configured != nil {
+		variants = nil
+		for _, v := range configured {
+			variants = append(variants, Variant{Name: v.Name})
 		}
 	}
-	return newSite(tree, tree.Dir, config.Config{}), nil
+	if i := slices.IndexFunc(variants, func(v Variant) bool { return v.Name == preferred }); i >= 0 {
+		return slices.Concat(variants[i:i+1], variants[:i], variants[i+1:])
+	}
+	if len(variants) == 0 || len(variants) == 1 && preferred != "" && configured == nil {
+		return []Variant{{Name: cmp.Or(preferred, fallback)}}
+	}
+	return variants
 }
 
-func configured(tree *source.Tree, name string) (*Site, error) {
-	content, err := tree.Setting(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; make it readable or remove it", name, err)
-	}
-	c, err := config.Parse(name, content)
-	if err != nil {
-		return nil, err
-	}
-	s := newSite(tree, path.Dir(name), c)
-	s.ConfigPath = name
-	return s, nil
-}
-
-func newSite(tree *source.Tree, dir string, c config.Config) *Site {
-	s := &Site{
-		Config:       c,
-		Name:         cmp.Or(c.Name, tree.Name),
-		Description:  c.Description,
-		Instructions: strings.TrimSpace(c.Instructions),
-		Version:      cmp.Or(c.Version, DefaultVersion),
-		Root:         c.Root,
-	}
-	if s.Root == "" {
-		if s.Root = tree.Find(dir, "docs"); !tree.IsDir(s.Root) {
-			s.Root = dir
+// variantOf returns a file's version or locale: that of the innermost
+// configured folder, else the detected one, else none.
+func variantOf(file, detected string, variants []Variant, configured []config.Variant) (name string) {
+	depth := -1
+	for _, v := range configured {
+		if source.Within(file, v.Path) && len(v.Path) > depth {
+			name, depth = v.Name, len(v.Path)
 		}
 	}
-	// A pattern holds from either place, so that a doubt about which withholds the page.
-	excluded := strings.ReplaceAll(strings.Join(c.Exclude, "\n"), `\`, "/")
-	s.exclude = append(source.ParsePatterns(excluded, dir), source.ParsePatterns(excluded, s.Root)...)
-	if published, err := url.Parse(c.URL); err == nil && published.Host != "" {
-		s.Origin, s.Base = published.Scheme+"://"+published.Host, strings.TrimRight(published.Path, "/")
+	if name == "" && slices.ContainsFunc(variants, func(v Variant) bool { return v.Name == detected }) {
+		return detected
 	}
-	return s
+	return name
 }
-
-// Files lists the files that may be pages; their front matter decides.
-func (s *Site) Files(tree *source.Tree) ([]string, error) {
-	dir := s.Root
-	if source.Within(tree.Dir, s.Root) && s.ConfigPath != "" && !source.Within(s.ConfigPath, tree.Dir) {
-		dir = tree.Dir
-	}
-	files, err := tree.Files(dir, func(name string) bool { return IsMarkdown(name) && !isBoilerplate(name) && !s.exclude.Match(name) })
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: the content root %s does not exist; correct \"root\"", s.ConfigPath, dir)
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the content root %s: %w", dir, err)
-	}
-	return files, nil
-}
-
-// Address returns a page's URL path, unescaped: in a plain tree, its path
-// below the content root without the extension.
-func (s *Site) Address(file string) string { return s.Base + "/" + stemOf(source.Rel(file, s.Root)) }

@@ -4,51 +4,80 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
+	"sync"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// addresses says where each page of an edition is. It is complete before any
-// page is parsed, because their links are resolved against it.
+// addresses says where each page of a site is, in all its versions and
+// locales. It is complete before any page is parsed, because their links are
+// resolved against it.
 type addresses struct {
 	site      *site.Site
 	pages     []*Page // in file order
+	files     []int   // by a page's serial: its place among the site's files
 	byPath    map[string]*Page
 	byAddress map[string]*Page // escaped, as in Page
 	byRoute   map[string]*Page // see route
+	excluded  map[string]bool
+	redirects []site.Redirect
+	// loose finds pages by inexact names. Few requests need it.
+	loose func() looseNames
 }
 
-func placePages(s *site.Site, contents []*content) (*addresses, []text.Problem) {
+func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
 	n := len(contents)
-	t := &addresses{site: s, byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n)}
-	var problems []text.Problem
-	for _, c := range contents {
-		if c.withheld {
+	t = &addresses{
+		site: s, excluded: map[string]bool{},
+		byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n),
+	}
+	t.loose = sync.OnceValue(t.indexLooseNames)
+	files := make([]*markdown.File, n)
+	for i, c := range contents {
+		files[i] = &c.file
+	}
+	for i, placement := range s.Place(files) {
+		name := files[i].Path
+		if placement.State == site.Excluded {
+			t.excluded[name] = true
+		}
+		if placement.State >= site.Partial || contents[i].unreadable {
 			continue
 		}
-		address := s.Address(c.file.Path)
+		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
 		for other := t.byAddress[escapePath(address)]; other != nil; other = t.byAddress[escapePath(address)] {
-			address += path.Ext(c.file.Path)
-			problems = append(problems, text.Problem{Path: c.file.Path, Message: fmt.Sprintf(
+			if strings.HasSuffix(address, "/") {
+				address += path.Base(name)
+			} else {
+				address += path.Ext(name)
+			}
+			problems = append(problems, text.Problem{Path: name, Message: fmt.Sprintf(
 				"%s has the same address, so this page is served at %s; rename one of them", other.Path, address)})
 		}
-		page := &Page{Path: c.file.Path, Address: escapePath(address), content: c}
-		page.URL = s.Origin + page.Address
-		t.pages, t.byPath[page.Path], t.byAddress[page.Address] = append(t.pages, page), page, page
-		// Of a folder's index and readme, the index stands for it.
-		if key := route(address); t.byRoute[key] == nil || strings.HasSuffix(address, "/index") {
-			t.byRoute[key] = page
-		}
+		t.add(&Page{Path: name, Address: escapePath(address), placement: placement, content: contents[i]}, address)
+		t.files = append(t.files, i)
 	}
+	t.redirects = redirectsOf(s, t.pages)
 	return t, problems
 }
 
-func (t *addresses) equal(other *addresses) bool {
-	return slices.EqualFunc(t.pages, other.pages, func(a, b *Page) bool { return a.Path == b.Path && a.URL == b.URL })
+func (t *addresses) add(page *Page, address string) {
+	page.serial, page.URL, page.Key = len(t.pages), t.site.Origin+page.Address, page.Address
+	if version := page.placement.Version; version != "" {
+		page.Key = trimFinalSlash(strings.Replace(page.Address+"/", "/"+escapePath(version)+"/", "/", 1))
+	}
+	t.pages, t.byPath[page.Path], t.byAddress[page.Address] = append(t.pages, page), page, page
+	// Of a folder's index and readme, the index stands for it.
+	if key := route(address); t.byRoute[key] == nil || strings.HasSuffix(address, "/index") {
+		t.byRoute[key] = page
+	}
 }
+
+// withholds reports whether even an include must not reach a file.
+func (t *addresses) withholds(name string) bool { return t.excluded[name] || t.site.Excludes(name) }
 
 // at returns the page at an unescaped URL path, in any of the forms that a
 // web server would take for it.
@@ -73,11 +102,20 @@ func route(address string) string {
 }
 
 func trimPageExtension(address string) string {
-	if extension := path.Ext(address); site.IsMarkdown(address) || strings.EqualFold(extension, ".html") || strings.EqualFold(extension, ".htm") {
+	if site.IsMarkdown(address) {
+		return strings.TrimSuffix(address, path.Ext(address))
+	}
+	return trimHTMLExtension(address)
+}
+
+func trimHTMLExtension(address string) string {
+	if extension := path.Ext(address); strings.EqualFold(extension, ".html") || strings.EqualFold(extension, ".htm") {
 		return strings.TrimSuffix(address, extension)
 	}
 	return address
 }
+
+func trimFinalSlash(address string) string { return strings.TrimSuffix(address, "/") }
 
 const needsEscape = " %#?()<>\"'\\\t\n\r"
 

@@ -19,7 +19,7 @@ func BenchmarkBuild(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		plan, err := NewPlan(tree)
+		plan, err := NewPlan(tree, "")
 		if err != nil {
 			b.Fatal(err)
 		}

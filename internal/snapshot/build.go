@@ -2,13 +2,10 @@ package snapshot
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
@@ -16,83 +13,141 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// A Plan is a detected site with the files that may be its pages.
-type Plan struct {
-	Site  *site.Site
-	tree  *source.Tree
-	files []string
-}
-
-// NewPlan detects the site in a tree. It reads no page, so it is quick.
-func NewPlan(tree *source.Tree) (*Plan, error) {
-	s, err := site.Detect(tree)
-	if err != nil {
-		return nil, err
-	}
-	files, err := s.Files(tree)
-	return &Plan{s, tree, files}, err
-}
-
-// A Builder makes snapshots of one source, and parses only what changed
-// between them. The zero value is ready; it builds one snapshot at a time.
+// A Builder makes snapshots of one source. It parses a page once, however
+// many versions and reloads have it. The zero value is ready; it builds one
+// snapshot at a time.
 type Builder struct {
 	// Progress, if set, is told of each stage and page, from any goroutine.
 	Progress func(stage string, done, total int)
 
-	contents map[string]*content
-	previous *Snapshot
+	known   map[string][]*content // by path: of the previous snapshot, and of this one so far
+	used    map[string][]*content
+	indexes []*search.Index // the same
 }
 
-// A content is what was made of one file. Once parsed, it is never changed.
-type content struct {
-	input source.Input
-	file  markdown.File
-	// withheld is set for a draft, and for a file that could not be read.
-	withheld bool
-
-	doc            *markdown.Document
-	served, digest [sha256.Size]byte
+// Build reads, parses, links and indexes the pages of one plan for each
+// version, the default first. A faulty file becomes one of the snapshot's
+// Problems, never an error.
+func (b *Builder) Build(plans ...*Plan) *Snapshot {
+	s := &Snapshot{About: plans[0].About}
+	if b.used = map[string][]*content{}; b.known == nil {
+		b.known = map[string][]*content{}
+	}
+	for i, plan := range plans {
+		for _, planned := range plan.projects {
+			editions, problems := b.buildSite(plan, planned, i > 0)
+			s.adopt(planned, editions)
+			if i == 0 { // other versions are past mending
+				s.Problems = append(s.Problems, problems...)
+			}
+		}
+	}
+	s.Problems = append(s.Problems, plans[0].tree.Problems()...)
+	s.complete()
+	b.known, b.indexes = b.used, nil
+	for _, e := range s.Editions {
+		b.indexes = append(b.indexes, e.Index)
+	}
+	return s
 }
 
-// Build reads, parses, links and indexes the plan's pages. A file that is
-// faulty becomes one of the snapshot's Problems, never an error.
-func (b *Builder) Build(plan *Plan) *Snapshot {
-	contents := make([]*content, len(plan.files))
+// adopt adds editions to their project, unless it has that version and locale.
+func (s *Snapshot) adopt(planned plannedProject, editions []*Edition) {
+	i := slices.IndexFunc(s.Projects, func(p *Project) bool { return p.Name == planned.name })
+	if i < 0 {
+		i, s.Projects = len(s.Projects), append(s.Projects, &Project{Name: planned.name, Description: planned.description, Site: planned.site})
+	}
+	project := s.Projects[i]
+	for _, e := range editions {
+		if !slices.ContainsFunc(project.Editions, func(other *Edition) bool {
+			return other.Version.Name == e.Version.Name && other.Locale.Name == e.Locale.Name
+		}) {
+			e.Project, project.Editions = project, append(project.Editions, e)
+		}
+	}
+}
+
+// complete derives the rest of a snapshot from its projects.
+func (s *Snapshot) complete() {
+	s.Projects = slices.DeleteFunc(s.Projects, func(p *Project) bool { return len(p.Editions) == 0 })
+	s.Editions = nil
+	for _, project := range s.Projects {
+		s.Editions = append(s.Editions, project.Editions...)
+	}
+	slices.SortFunc(s.Problems, func(a, b text.Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
+	})
+	s.Problems, s.BuildHash = slices.Compact(s.Problems), buildHash(s)
+}
+
+// buildSite returns a site's editions. Of a further ref it takes only the
+// default version: the older ones that its tree holds are other refs' to serve.
+func (b *Builder) buildSite(plan *Plan, planned plannedProject, further bool) ([]*Edition, []text.Problem) {
+	contents := make([]*content, len(planned.files))
 	b.each("reading", len(contents), func(i int) {
-		if contents[i] = b.contents[plan.files[i]]; contents[i] == nil || !plan.tree.Unchanged(contents[i].input) {
-			contents[i] = read(plan.tree, plan.files[i])
+		name := planned.files[i]
+		if known := slices.IndexFunc(b.known[name], func(c *content) bool { return plan.tree.Unchanged(c.input) }); known >= 0 {
+			contents[i] = b.known[name][known]
+		} else {
+			contents[i] = read(plan.tree, name)
 		}
 	})
-	table, problems := placePages(plan.Site, contents)
-	b.parse(plan, table)
+	table, problems := placePages(planned.site, contents)
+	scopes := table.scopes(further)
+	pages := slices.DeleteFunc(slices.Clone(table.pages), func(p *Page) bool {
+		return further && p.placement.Version != "" && p.placement.Version != scopes[0].Version
+	})
+	b.each("parsing", len(pages), func(i int) { pages[i].fill(b.parse(surroundings{plan.tree, table, pages[i]})) })
 
-	b.contents = make(map[string]*content, len(contents))
+	for _, page := range pages {
+		contents[table.files[page.serial]] = page.content
+		problems = append(append(problems, page.Problems...), page.content.problems...)
+	}
 	for _, c := range contents {
-		b.contents[c.file.Path] = c
-	}
-	for _, page := range table.pages {
-		b.contents[page.Path] = page.content
-		problems = append(problems, page.Problems...)
-	}
-	for _, c := range b.contents {
 		problems = append(problems, c.file.Problems...)
+		b.remember(c)
 	}
+	revision := plan.tree.Revision(inputsOf(contents))
+	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
 
-	edition := newEdition(plan.Site.Version, table)
-	edition.arrange(plan.Site)
-	edition.Revision = plan.tree.Revision(func(yield func(source.Input) bool) {
-		for _, c := range b.contents {
+	var editions []*Edition
+	for _, scope := range scopes {
+		e := newEdition(table, scope)
+		if e.Revision = revision; plan.Version != "" && scope.Version == scopes[0].Version {
+			e.Version = site.Variant{Name: plan.Version}
+		}
+		if !further || len(e.Pages) > 0 {
+			editions = append(editions, e)
+		}
+	}
+	b.index(editions)
+	return editions, problems
+}
+
+func (b *Builder) remember(c *content) {
+	if c.fresh { // it is no page
+		c.file, c.fresh = c.file.WithoutBody(), false
+	}
+	for _, cache := range []map[string][]*content{b.known, b.used} {
+		if name := c.file.Path; !slices.Contains(cache[name], c) {
+			cache[name] = append(cache[name], c)
+		}
+	}
+}
+
+func inputsOf(contents []*content) func(func(source.Input) bool) {
+	return func(yield func(source.Input) bool) {
+		for _, c := range contents {
 			if !yield(c.input) {
 				return
 			}
+			for _, in := range c.includes {
+				if !in.withheld && !yield(in.Input) {
+					return
+				}
+			}
 		}
-	})
-	edition.Revision.Remote = cmp.Or(plan.Site.Config.Repository, edition.Revision.Remote)
-	b.index(edition)
-
-	b.previous = &Snapshot{Site: plan.Site, Edition: edition, Problems: sorted(append(problems, plan.tree.Problems()...))}
-	b.previous.BuildHash = buildHash(b.previous)
-	return b.previous
+	}
 }
 
 func (b *Builder) each(stage string, n int, do func(i int)) {
@@ -105,69 +160,37 @@ func (b *Builder) each(stage string, n int, do func(i int)) {
 	})
 }
 
-func read(tree *source.Tree, name string) *content {
-	data, input, err := tree.Read(name)
-	if err != nil {
-		problem := text.Problem{Path: name, Message: fmt.Sprintf("it is not served: %v", err)}
-		return &content{input: input, withheld: true, file: markdown.File{Path: name, Problems: []text.Problem{problem}}}
+// index gives each edition its index. Locales share no pages, so they are
+// indexed side by side; versions follow one another and share segments.
+func (b *Builder) index(editions []*Edition) {
+	for len(editions) > 0 {
+		n := 1
+		for n < len(editions) && editions[n].scope.Version == editions[0].scope.Version {
+			n++
+		}
+		parallel.Each(n, func(i int) { b.indexEdition(editions[i]) })
+		for _, e := range editions[:n] {
+			b.indexes = append(b.indexes, e.Index)
+		}
+		editions = editions[n:]
 	}
-	c := &content{input: input, file: markdown.Open(name, data)}
-	if c.withheld = c.file.Meta.Draft(); c.withheld {
-		c.file = c.file.WithoutBody()
-	}
-	return c
 }
 
-// parse gives each page its document. One that is unchanged is parsed again
-// only if a link of it now leads elsewhere.
-func (b *Builder) parse(plan *Plan, table *addresses) {
-	moved := b.previous == nil || !table.equal(b.previous.Edition.addresses)
-	restyled := b.previous != nil && (b.previous.Site.Dialect != plan.Site.Dialect || b.previous.Site.Root != plan.Site.Root)
-	b.each("parsing", len(table.pages), func(i int) {
-		page := table.pages[i]
-		around := surroundings{table, page}
-		c := page.content
-		if c.doc != nil && (restyled || moved && !around.agreesWith(c.doc)) {
-			if c = read(plan.tree, page.Path); c.withheld {
-				c = page.content // it changed this instant, so a reload follows
-			}
-		}
-		if c.doc == nil {
-			c.doc = markdown.Parse(c.file, plan.Site.Dialect, around)
-			c.file = c.file.WithoutBody()
-			c.served, c.digest = hashDocument(c.doc)
-		}
-		page.content, page.Document = c, c.doc
-		page.Stability = c.file.Meta.Get("stability").String()
-	})
-}
-
-func (b *Builder) index(e *Edition) {
+func (b *Builder) indexEdition(e *Edition) {
 	if b.Progress != nil {
 		b.Progress("indexing", 0, len(e.Pages))
 	}
 	pages := make([]search.Page, len(e.Pages))
 	for i, inbound := range e.countInbound() {
 		page := e.Pages[i]
-		pages[i] = search.Page{Inbound: inbound, Content: search.Content{
-			Doc: page.Document, Address: unescapePath(page.Address), Keywords: keywords(page),
+		pages[i] = search.Page{Inbound: inbound, Unsearched: page.placement.Unsearched, Content: search.Content{
+			Doc: page.Document, Address: page.placement.Address, Keywords: keywords(page),
 		}}
 	}
-	var earlier *search.Index
-	if b.previous != nil {
-		earlier = b.previous.Edition.Index
-	}
-	e.Index = search.New(pages, search.English, earlier)
+	e.Index = search.New(pages, search.LanguageOf(e.Locale.Name), b.indexes...)
 }
 
 func keywords(page *Page) string {
 	meta := page.content.file.Meta
 	return strings.Join(append(meta.Get("keywords").Strings(), meta.Get("tags").Strings()...), ", ")
-}
-
-func sorted(problems []text.Problem) []text.Problem {
-	slices.SortFunc(problems, func(a, b text.Problem) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(problems)
 }

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"strings"
+	"strconv"
 
 	"github.com/yuin/goldmark/util"
 
@@ -41,29 +41,52 @@ func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 }
 
 // buildHash leaves out what depends on where the docs were found: the name of
-// the project's folder, the way to the content root and the version's name.
+// the project's folder, the way to the content root, and the default version's name.
 func buildHash(s *Snapshot) string {
 	var r record
-	r.add(s.Site.Config.Name, s.Site.Description, strings.TrimSpace(s.Site.Instructions))
-	r.count(len(s.Edition.Pages))
-	for _, page := range s.Edition.Pages {
-		r.add(source.Rel(page.Path, s.Site.Root), page.URL, page.Stability, keywords(page))
-		r = append(r, page.content.digest[:]...)
+	r.add(s.Description, s.Instructions)
+	for _, project := range s.Projects {
+		if len(s.Projects) > 1 {
+			r.add(project.Name, project.Description)
+		}
+		r.count(len(project.Editions))
+		for _, e := range project.Editions {
+			if e.Version != project.Editions[0].Version {
+				r.add(e.Version.Name)
+			}
+			r.addEdition(e)
+		}
 	}
-	r.addNavigation(s.Edition.Navigation)
 	sum := sha256.Sum256(r)
 	return hex.EncodeToString(sum[:])
 }
 
-func (r *record) addNavigation(nodes []*Node) {
+func (r *record) addEdition(e *Edition) {
+	s := e.Site()
+	r.add(s.Name, s.Instructions, e.Locale.Name)
+	for _, pages := range [][]*Page{e.Pages, e.Unlisted} {
+		r.count(len(pages))
+		for _, page := range pages {
+			r.add(source.Rel(page.Path, s.Root), page.URL, page.Stability, keywords(page), strconv.FormatBool(page.placement.Unsearched))
+			*r = append(*r, page.content.digest[:]...)
+		}
+	}
+	r.addNavigation(e, e.Navigation)
+	r.count(len(e.addresses.redirects))
+	for _, redirect := range e.addresses.redirects {
+		r.add(redirect.From, redirect.To, source.Rel(redirect.ToFile, s.Root))
+	}
+}
+
+func (r *record) addNavigation(e *Edition, nodes []*Node) {
 	r.count(len(nodes))
 	for _, node := range nodes {
-		r.add(node.Title, node.Folder)
+		r.add(node.Title, node.Link)
 		if node.Page == nil {
 			r.count(0)
 		} else {
-			r.count(node.Page.number + 1)
+			r.count(e.Number(node.Page) + 1)
 		}
-		r.addNavigation(node.Children)
+		r.addNavigation(e, node.Children)
 	}
 }

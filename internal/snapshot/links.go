@@ -1,62 +1,114 @@
 package snapshot
 
 import (
-	"io/fs"
+	"cmp"
 	"path"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
-// surroundings is the site as one page sees it.
-type surroundings struct {
-	table *addresses
-	page  *Page
-}
-
-func (s surroundings) DefaultTitle() string { return s.table.site.DefaultTitle(s.page.Path) }
-
-func (s surroundings) Variable(string) (string, bool) { return "", false }
-
-func (s surroundings) Include(markdown.Include) (string, []byte, error) {
-	return "", nil, fs.ErrNotExist
-}
-
 // Resolve turns a link to a page into that page's URL, and any other link
-// into the content root into the address that the file would have.
-func (s surroundings) Resolve(target, _ string) string {
+// within the site into the address that a browser would go to.
+func (s surroundings) Resolve(target, from string) string {
 	name, suffix := splitTarget(target)
 	if name == "" {
 		return s.page.URL + suffix
 	}
-	site := s.table.site
 	name = unescapePath(name)
-	rooted := name[0] == '/'
-	file := path.Join(path.Dir(s.page.Path), name)
-	if rooted {
-		if page := s.table.at(name); page != nil {
+	t := s.table
+	if name[0] == '/' {
+		if page := s.rooted(name); page != nil {
 			return page.URL + suffix
 		}
-		if page := s.table.byPath[name[1:]]; page != nil {
-			return page.URL + suffix
+		if t.site.LinksOmitBase && t.belowBase(name) == name {
+			return t.site.Origin + escapePath(t.site.Base) + target
 		}
-		file = path.Join(site.Root, name)
+		return t.site.Origin + target
 	}
-	if page := s.table.byPath[file]; page != nil {
+	if page := s.relative(name, from); page != nil {
 		return page.URL + suffix
 	}
-	if strings.HasPrefix(file+"/", "../") || !source.Within(file, site.Root) {
+	file := path.Join(path.Dir(cmp.Or(from, s.page.Path)), name)
+	if strings.HasPrefix(file+"/", "../") || !source.Within(file, t.site.Root) {
 		return target
 	}
-	address := site.Base + strings.TrimSuffix("/"+source.Rel(file, site.Root), "/.")
-	if page := s.table.at(address); page != nil {
-		return page.URL + suffix
+	if path.Ext(name) == "" {
+		return t.site.Origin + escapePath(s.browse(name)) + suffix
 	}
-	if rooted {
-		return site.Origin + target
+	return t.site.Origin + escapePath(t.site.Base+"/"+source.Rel(file, t.site.Root)) + suffix
+}
+
+// rooted takes a link that starts with a slash as an address, with or without
+// the base, or as a file below the content root or the project's.
+func (s surroundings) rooted(name string) *Page {
+	t := s.table
+	if site.IsMarkdown(name) {
+		if page := s.fileAbove(name); page != nil {
+			return page
+		}
 	}
-	return site.Origin + escapePath(address) + suffix
+	if page := cmp.Or(t.at(name), t.at(t.site.Base+name)); page != nil {
+		return page
+	}
+	return s.fileAbove(name)
+}
+
+// relative takes a link first as the path of a file, then as a browser would.
+func (s surroundings) relative(name, from string) *Page {
+	t := s.table
+	if page := t.byPath[path.Join(path.Dir(cmp.Or(from, s.page.Path)), name)]; page != nil {
+		return page
+	}
+	if !site.IsMarkdown(name) {
+		if page := t.at(s.browse(name)); page != nil {
+			return page
+		}
+	}
+	if page := s.file(path.Join(path.Dir(s.page.Path), name)); page != nil {
+		return page
+	}
+	if site.IsMarkdown(name) && t.site.GeneratorPath != "" && name[0] != '.' {
+		return s.fileAbove(name)
+	}
+	return nil
+}
+
+func (s surroundings) browse(name string) string {
+	address := unescapePath(s.page.Address)
+	joined := path.Join(address[:strings.LastIndexByte(address, '/')+1], name)
+	if strings.HasSuffix(name, "/") && joined != "/" {
+		joined += "/"
+	}
+	return joined
+}
+
+// fileAbove finds a path from the nearest folder above the page that has it,
+// which is the content root of the page's own version and locale.
+func (s surroundings) fileAbove(name string) *Page {
+	var found *Page
+	for dir := range source.Upward(path.Dir(s.page.Path)) {
+		page := s.file(path.Join(dir, name))
+		if page != nil && (found == nil || page.placement.Scope == s.page.placement.Scope) {
+			found = page
+		}
+	}
+	return found
+}
+
+// file finds a page by its source path, with or without the extension, or by its folder.
+func (s surroundings) file(name string) *Page {
+	if page := s.table.byPath[name]; page != nil || site.IsMarkdown(name) {
+		return page
+	}
+	name = trimHTMLExtension(name)
+	for _, ending := range []string{".md", ".mdx", "/index.md", "/index.mdx", "/_index.md", "/README.md"} {
+		if page := s.table.byPath[strings.TrimPrefix(name+ending, "./")]; page != nil {
+			return page
+		}
+	}
+	return nil
 }
 
 // splitTarget parts a link's path from its query and fragment.
@@ -67,16 +119,6 @@ func splitTarget(target string) (name, suffix string) {
 	return target, ""
 }
 
-// agreesWith reports whether a document's links would be resolved as they were.
-func (s surroundings) agreesWith(doc *markdown.Document) bool {
-	for _, link := range doc.Links {
-		if markdown.ServedTarget(s.Resolve(link.Written, link.From)) != link.Target.In(doc.Text) {
-			return false
-		}
-	}
-	return true
-}
-
 // countInbound returns, for each page, how many others link to it.
 func (e *Edition) countInbound() []int {
 	counts := make([]int, len(e.Pages))
@@ -84,9 +126,9 @@ func (e *Edition) countInbound() []int {
 	for _, from := range e.Pages {
 		for _, link := range from.Links {
 			address, _ := splitTarget(strings.TrimPrefix(link.Target.In(from.Text), e.addresses.site.Origin))
-			if to := e.addresses.byAddress[address]; to != nil && to != from && lastFrom[to.number] != from {
-				lastFrom[to.number] = from
-				counts[to.number]++
+			if to := e.addresses.byAddress[address]; to != nil && to != from && e.Number(to) >= 0 && lastFrom[e.Number(to)] != from {
+				lastFrom[e.Number(to)] = from
+				counts[e.Number(to)]++
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -31,18 +30,18 @@ type Live struct {
 	builder Builder
 	options LiveOptions
 
-	firstSite *site.Site
-	current   atomic.Pointer[Snapshot]
-	ready     chan struct{}
-	err       error // of the first build; set before ready is closed
-	stop      context.CancelFunc
+	first   About
+	current atomic.Pointer[Snapshot]
+	ready   chan struct{}
+	err     error // of the first build; set before ready is closed
+	stop    context.CancelFunc
 }
 
 // Start detects the site in dir, then builds its snapshot in the background.
 func Start(dir string, options LiveOptions) (*Live, error) {
 	l := &Live{dir: dir, folder: source.NewFolder(dir, options.Follow), options: options, ready: make(chan struct{})}
 	plan, err := l.plan()
-	if err == nil && len(plan.files) == 0 {
+	if err == nil && plan.isEmpty() {
 		plan.tree.Close()
 		err = l.noPages(plan, plan.tree.Problems())
 	}
@@ -51,7 +50,7 @@ func Start(dir string, options LiveOptions) (*Live, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	l.firstSite, l.stop = plan.Site, stop
+	l.first, l.stop = plan.About, stop
 	go l.run(ctx, plan)
 	return l, nil
 }
@@ -59,12 +58,12 @@ func Start(dir string, options LiveOptions) (*Live, error) {
 // Close stops following the source.
 func (l *Live) Close() { l.stop() }
 
-// Site describes the docs, even before their first snapshot is ready.
-func (l *Live) Site() *site.Site {
+// About describes the docs, even before their first snapshot is ready.
+func (l *Live) About() About {
 	if s := l.Current(); s != nil {
-		return s.Site
+		return s.About
 	}
-	return l.firstSite
+	return l.first
 }
 
 // Current returns the newest snapshot, or nil before the first is ready.
@@ -85,11 +84,11 @@ func (l *Live) plan() (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := NewPlan(tree)
+	plan, err := NewPlan(tree, "")
 	if before := l.Current(); err == nil && before != nil && plan.Site.Config.Root == "" &&
-		plan.Site.Root != before.Site.Root && source.Within(before.Site.Root, plan.Site.Root) && !tree.IsDir(before.Site.Root) {
+		plan.Site.Root != before.Projects[0].Site.Root && source.Within(before.Projects[0].Site.Root, plan.Site.Root) && !tree.IsDir(before.Projects[0].Site.Root) {
 		// Falling back on the folder above would publish files that were never docs.
-		err = fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", before.Site.Root)
+		err = fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", before.Projects[0].Site.Root)
 	}
 	if err != nil {
 		tree.Close()
@@ -102,7 +101,7 @@ func (l *Live) run(ctx context.Context, first *Plan) {
 	defer l.folder.Close()
 	l.builder.Progress = l.options.Progress
 	built := l.build(first)
-	if l.builder.Progress = nil; len(built.Edition.Pages) == 0 {
+	if l.builder.Progress = nil; built.Pages() == 0 {
 		l.err = l.noPages(first, built.Problems)
 	} else {
 		l.swap(built)
@@ -144,7 +143,7 @@ func (l *Live) swap(next *Snapshot) {
 		}
 	}
 	if before != nil && before.BuildHash != next.BuildHash {
-		l.options.Logger.Info("reloaded", "pages", len(next.Edition.Pages), "buildHash", next.BuildHash)
+		l.options.Logger.Info("reloaded", "pages", next.Pages(), "buildHash", next.BuildHash)
 	}
 }
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -23,9 +24,9 @@ type looseNames struct {
 
 func looseRoute(name string) string { return route(strings.ToLower(norm.NFC.String(name))) }
 
-func (e *Edition) indexLooseNames() looseNames {
-	names := looseNames{make(map[string][]*Page, 2*len(e.Pages)), make(map[string][]*Page, len(e.Pages))}
-	for _, page := range e.Pages {
+func (t *addresses) indexLooseNames() looseNames {
+	names := looseNames{make(map[string][]*Page, 2*len(t.pages)), make(map[string][]*Page, len(t.pages))}
+	for _, page := range t.pages {
 		address, file := looseRoute(unescapePath(page.Address)), looseRoute(page.Path)
 		names.byRoute[address] = append(names.byRoute[address], page)
 		if file != address {
@@ -48,55 +49,98 @@ func pathOf(name string) string {
 	return strings.TrimPrefix(name, "./")
 }
 
-// Find returns the page that a name means, and the anchor that follows it.
-// The name may be a URL, a URL path, a slug or a source path, with or without
-// an extension. A name that fits several pages finds none.
-func (e *Edition) Find(name string) (page *Page, anchor string) {
-	name = pathOf(name)
-	if page := e.addresses.byPath[name]; page != nil && e.addresses.byAddress[name] == nil {
-		return page, ""
-	}
-	name, anchor, _ = strings.Cut(name, "#")
-	name, _, _ = strings.Cut(name, "?")
-	if matches := e.matching(unescapePath(name)); len(matches) == 1 {
-		page = matches[0]
-	}
-	return page, unescapePath(anchor)
+// A Match is what a name was found to mean.
+type Match struct {
+	Edition *Edition
+	// Page is nil if the name redirects out of the docs.
+	Page   *Page
+	Anchor string
+	// Redirected is set if the name is an old address.
+	Redirected  bool
+	RedirectsTo string
 }
 
-func (e *Edition) matching(name string) []*Page {
-	t := e.addresses
-	if page := t.byPath[name]; page != nil {
-		return []*Page{page}
-	}
-	rooted := "/" + strings.TrimPrefix(name, "/")
-	for _, page := range []*Page{t.at(rooted), t.at(t.site.Base + rooted), t.byPath[rooted[1:]]} {
-		if page != nil {
-			return []*Page{page}
+// Find returns what a name means in the editions where it is most exact, in
+// their order. The name may be a URL, a URL path, a slug, a source path or an
+// old address, with or without an extension and an anchor. A name that fits
+// several pages of an edition means nothing there.
+func Find(editions []*Edition, name string) (matches []Match) {
+	whole := pathOf(name)
+	short, anchor, _ := strings.Cut(whole, "#")
+	short, _, _ = strings.Cut(short, "?")
+	short, anchor = unescapePath(short), unescapePath(anchor)
+	for _, find := range []func(e *Edition) Match{
+		func(e *Edition) Match { return Match{Page: e.addresses.byPath[whole]} },
+		func(e *Edition) Match {
+			if origin := e.Site().Origin; origin == "" || !strings.HasPrefix(strings.TrimSpace(name), origin+"/") {
+				return Match{}
+			}
+			return Match{Page: e.addresses.at(short), Anchor: anchor}
+		},
+		func(e *Edition) Match { return Match{Page: e.addresses.exact(short), Anchor: anchor} },
+		func(e *Edition) Match {
+			if e.addresses.exact(short) != nil || !strings.HasPrefix(short, "/") && e.similar(short) != nil {
+				return Match{} // a page, though a catch-all rule would take it
+			}
+			page, moved, outside := e.addresses.follow("/" + strings.TrimPrefix(short, "/"))
+			return Match{Page: page, Anchor: cmp.Or(moved, anchor), Redirected: true, RedirectsTo: outside}
+		},
+		func(e *Edition) Match {
+			if pages := e.similar(short); len(pages) == 1 {
+				return Match{Page: pages[0], Anchor: anchor}
+			}
+			return Match{}
+		},
+	} {
+		for _, e := range editions {
+			if match := find(e); e.has(match.Page) || match.RedirectsTo != "" {
+				match.Edition = e
+				matches = append(matches, match)
+			}
+		}
+		if len(matches) > 0 {
+			break
 		}
 	}
-	names, key := e.loose(), looseRoute(name)
-	for _, key := range []string{key, looseRoute(t.site.Base + rooted)} {
-		if pages := names.byRoute[key]; len(pages) > 0 {
+	return matches
+}
+
+func (t *addresses) exact(name string) *Page {
+	rooted := "/" + strings.TrimPrefix(name, "/")
+	return cmp.Or(t.byPath[name], t.at(rooted), t.at(t.site.Base+rooted), t.byPath[rooted[1:]])
+}
+
+// similar returns the pages that a name fits in another letter case, or as a slug.
+func (e *Edition) similar(name string) []*Page {
+	t, key := e.addresses, looseRoute(name)
+	names := t.loose()
+	own := func(pages []*Page, fits func(*Page) bool) (kept []*Page) {
+		for _, page := range pages {
+			if e.has(page) && fits(page) {
+				kept = append(kept, page)
+			}
+		}
+		return kept
+	}
+	for _, key := range []string{key, looseRoute(t.site.Base + "/" + strings.TrimPrefix(name, "/"))} {
+		if pages := own(names.byRoute[key], e.has); pages != nil {
 			return pages
 		}
 	}
-	if rooted == name {
+	if strings.HasPrefix(name, "/") {
 		return nil // an address is whole; only a slug may be the end of one
 	}
-	return slices.DeleteFunc(slices.Clone(names.bySlug[path.Base(key)]), func(page *Page) bool {
-		return !strings.HasSuffix(looseRoute(unescapePath(page.Address)), "/"+key)
-	})
+	return own(names.bySlug[path.Base(key)], func(page *Page) bool { return strings.HasSuffix(looseRoute(unescapePath(page.Address)), "/"+key) })
 }
 
 // Candidates returns up to n pages that a name which finds none could mean.
 func (e *Edition) Candidates(name string, n int) []*Page {
 	name, _ = splitTarget(pathOf(name))
 	name = unescapePath(name)
-	names, key := e.loose(), looseRoute(name)
+	names, key := e.addresses.loose(), looseRoute(name)
 	var similar []*Page
 	for _, slug := range text.Nearest(path.Base(key), maps.Keys(names.bySlug), n) {
-		pages := slices.Clone(names.bySlug[slug])
+		pages := slices.DeleteFunc(slices.Clone(names.bySlug[slug]), func(page *Page) bool { return !e.has(page) })
 		shared := func(page *Page) int { return commonPrefix(looseRoute(page.Address), key) }
 		slices.SortStableFunc(pages, func(a, b *Page) int { return shared(b) - shared(a) })
 		similar = append(similar, pages[:min(n, len(pages))]...)
@@ -105,8 +149,8 @@ func (e *Edition) Candidates(name string, n int) []*Page {
 		similar = append(similar, e.Pages[hit.Page])
 	}
 	var pages []*Page
-	for _, page := range slices.Concat(e.matching(name), similar) {
-		if len(pages) < n && !slices.Contains(pages, page) {
+	for _, page := range slices.Concat(e.similar(name), similar) {
+		if len(pages) < n && e.Number(page) >= 0 && !slices.Contains(pages, page) {
 			pages = append(pages, page)
 		}
 	}
@@ -121,28 +165,25 @@ func commonPrefix(a, b string) (n int) {
 }
 
 // Under says for each page whether it lies under a prefix of its address or
-// source path. A prefix that names a folder means only that folder: "/guide"
-// leaves out "/guides". It returns nil if no page does.
-func (e *Edition) Under(prefix string) []bool {
+// source path, or returns nil if none does. With wholeNames, "/guide" leaves
+// out "/guides".
+func (e *Edition) Under(prefix string, wholeNames bool) []bool {
 	prefix = unescapePath(strings.TrimRight(pathOf(prefix), "*"))
 	rooted := "/" + strings.Trim(prefix, "/")
-	forms := []func(*Page) (name, prefix string){
-		func(p *Page) (string, string) { return unescapePath(p.Address), strings.TrimSuffix(rooted, "/") },
-		func(p *Page) (string, string) { return unescapePath(p.Address[len(e.addresses.site.Base):]), rooted },
-		func(p *Page) (string, string) { return p.Path, rooted[1:] },
-	}
 	under, found := make([]bool, len(e.Pages)), false
-	for _, wholeNames := range []bool{true, false} {
-		for _, form := range forms {
-			for i, page := range e.Pages {
-				name, start := form(page)
-				under[i] = len(name) >= len(start) && strings.EqualFold(name[:len(start)], start) &&
-					(!wholeNames || len(name) == len(start) || name[len(start)] == '/')
-				found = found || under[i]
-			}
-			if found {
-				return under
-			}
+	for _, form := range []func(*Page) (name, prefix string){
+		func(p *Page) (string, string) { return unescapePath(p.Address), trimFinalSlash(rooted) },
+		func(p *Page) (string, string) { return p.placement.Address, rooted },
+		func(p *Page) (string, string) { return p.Path, rooted[1:] },
+	} {
+		for i, page := range e.Pages {
+			name, start := form(page)
+			under[i] = len(name) >= len(start) && strings.EqualFold(name[:len(start)], start) &&
+				(!wholeNames || len(name) == len(start) || name[len(start)] == '/')
+			found = found || under[i]
+		}
+		if found {
+			return under
 		}
 	}
 	return nil

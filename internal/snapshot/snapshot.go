@@ -3,7 +3,7 @@ package snapshot
 
 import (
 	"encoding/hex"
-	"sync"
+	"slices"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/search"
@@ -12,31 +12,53 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// A Snapshot is a site's content at one moment. It is never changed.
+// A Snapshot is all served content at one moment. It is never changed.
 type Snapshot struct {
+	About
 	// BuildHash covers what is served, and no date, commit or location.
 	BuildHash string
-	Site      *site.Site
-	Edition   *Edition
-	Problems  []text.Problem
+	Projects  []*Project
+	// Editions are those of all projects. Defaults come first: by project,
+	// then by version, then by locale.
+	Editions []*Edition
+	Problems []text.Problem
 }
 
-// An Edition is the pages of one version of a site.
+// About is what is known of the docs before any page is read.
+type About struct {
+	Name, Description, Instructions string
+	RequireVersion                  bool
+}
+
+// A Project is one set of docs.
+type Project struct {
+	Name, Description string
+	// Site is the project's site in its default version.
+	Site     *site.Site
+	Editions []*Edition
+}
+
+// An Edition is the pages of one version of a project, in one locale.
 type Edition struct {
-	Version  string
-	Revision source.Revision
-	// Pages are in navigation order, and numbered so in Index.
-	Pages      []*Page
+	Project         *Project
+	Version, Locale site.Variant
+	Revision        source.Revision
+	// Pages are the listed ones, in navigation order, and numbered so in Index.
+	Pages []*Page
+	// Groups names, for each of Pages, the navigation groups that hold it.
+	Groups []string
+	// Unlisted pages are read by their address, but not listed or searched.
+	Unlisted   []*Page
 	Navigation []*Node
 	Index      *search.Index
 	HasCode    bool
 
 	addresses *addresses
-	// loose finds pages by inexact names. Few requests need it.
-	loose func() looseNames
+	scope     site.Scope
+	numbers   []int32 // by a page's serial: its place in Pages, or -1
 }
 
-// A Page is a document at its place in an edition.
+// A Page is a document at its place in a site.
 type Page struct {
 	*markdown.Document
 	// Path is the source file, from the project's root.
@@ -45,25 +67,35 @@ type Page struct {
 	Address string
 	// URL is the address, absolute where the site's origin is known.
 	URL string
-	// Group names the navigation groups that hold the page, outermost first.
-	Group     string
+	// Key is the same for a page in each version: its address less the version.
+	Key       string
 	Stability string
+	// Changed is the day of the page's last change, as 2006-01-02, if it is known.
+	Changed string
 
-	content *content
-	number  int
+	placement site.Placement
+	content   *content
+	serial    int // its place in its address table
 }
 
-// A Node is an entry of the navigation: a page, a group, or both.
+// A Node is an entry of the navigation: a page, a link or a group.
 type Node struct {
 	Title string
 	Page  *Page
-	// Folder is the address that a group's pages start with, if they share one.
+	// Link is the URL of an entry that leads out of the docs.
+	Link string
+	// Folder is the address that a group's pages, and no others, start with.
 	Folder   string
 	Children []*Node
 }
 
-// Number is the page's place in its edition's Pages.
-func (p *Page) Number() int { return p.number }
+// Pages counts the pages of all editions.
+func (s *Snapshot) Pages() (n int) {
+	for _, e := range s.Editions {
+		n += len(e.Pages) + len(e.Unlisted)
+	}
+	return n
+}
 
 // SHA256 is the hash of the page as it is served.
 func (p *Page) SHA256() string { return hex.EncodeToString(p.content.served[:]) }
@@ -74,17 +106,32 @@ func (p *Page) SourceSHA256() string { return hex.EncodeToString(p.content.file.
 // SectionID names a section across the whole site.
 func (p *Page) SectionID(section int) string { return p.Address + "#" + p.Sections[section].Anchor }
 
+// Site is the site that the edition comes from.
+func (e *Edition) Site() *site.Site { return e.addresses.site }
+
+// Number returns a page's place in Pages, or -1.
+func (e *Edition) Number(p *Page) int { return int(e.numbers[p.serial]) }
+
+func (e *Edition) has(p *Page) bool {
+	return p != nil && p.placement.Locale == e.scope.Locale && (p.placement.Version == "" || p.placement.Version == e.scope.Version)
+}
+
 // SourceURL returns the web address of a page's source at the edition's
-// commit, or "" if there is none or the file has changed since.
+// commit, or "" if there is none or the page has changed since.
 func (e *Edition) SourceURL(p *Page) string {
-	if e.Revision.Changed[p.Path] {
+	if e.Revision.Changed[p.Path] || slices.ContainsFunc(p.content.includes, func(in include) bool { return e.Revision.Changed[in.Path] }) {
 		return ""
 	}
 	return source.WebURL(e.Revision.Remote, e.Revision.Commit, p.Path)
 }
 
-func newEdition(version string, table *addresses) *Edition {
-	e := &Edition{Version: version, addresses: table}
-	e.loose = sync.OnceValue(e.indexLooseNames)
-	return e
+// MarkdownPath returns a page's address as a .md file.
+func (e *Edition) MarkdownPath(p *Page) string {
+	if p.Address == escapePath(e.Site().Base)+"/" {
+		return p.Address + "index.md"
+	}
+	return trimHTMLExtension(trimFinalSlash(p.Address)) + ".md"
 }
+
+// IsVersioned reports whether the page belongs to just one of its site's versions.
+func (p *Page) IsVersioned() bool { return p.placement.Version != "" }

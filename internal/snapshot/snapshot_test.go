@@ -19,7 +19,7 @@ func buildWith(t *testing.T, b *Builder, dir string) *Snapshot {
 	tree, err := source.NewFolder(dir, false).Open()
 	fixture.Must(t, err)
 	defer tree.Close()
-	plan, err := NewPlan(tree)
+	plan, err := NewPlan(tree, "")
 	fixture.Must(t, err)
 	return b.Build(plan)
 }
@@ -52,7 +52,7 @@ func TestContentRoot(t *testing.T) {
 			"sub/index.md": "---\nweight: 2\n---\n"}, ".", "/README /last /sub/index /2-y /10-z /a /B"},
 		"one address twice": {fixture.Files{"a.md": "", "a.mdx": "", "c d#.md": ""}, ".", "/a /a.mdx /c%20d%23"},
 	} {
-		got := urls(build(t, filepath.Join(fixture.Repo(t, c.files), c.source)).Edition)
+		got := urls(build(t, filepath.Join(fixture.Repo(t, c.files), c.source)).Editions[0])
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %q, want %s", name, got, c.want)
 		}
@@ -70,7 +70,7 @@ func TestLinksResolveOutsideTheirPage(t *testing.T) {
 		source, want = source+"[l]("+link[0]+")\n", want+"[l]("+link[1]+")\n"
 	}
 	s := build(t, fixture.Dir(t, fixture.Files{"docent.yaml": "url: https://k.test/v", "docs/g/a.md": source, "docs/g/b.md": "", "docs/g/c d.md": "", "docs/index.md": ""}))
-	if page, _ := s.Edition.Find("/g/a"); page.Text != want {
+	if page := Find(s.Editions, "/g/a")[0].Page; page.Text != want {
 		t.Errorf("got\n%s\nwant\n%s", page.Text, want)
 	}
 }
@@ -106,7 +106,7 @@ func TestRebuildEqualsAFreshBuildAndParsesLittle(t *testing.T) {
 	name := func() string { return fmt.Sprintf("d%d/p%d.md", random.IntN(3), random.IntN(4)) }
 	dir := fixture.Dir(t, fixture.Files{"fixed.md": "# Fixed\n"})
 	var b Builder
-	fixed := buildWith(t, &b, dir).Edition.Pages[0].Document
+	fixed := buildWith(t, &b, dir).Editions[0].Pages[0].Document
 	for round := range 60 {
 		switch page := fmt.Sprintf("# Page%s\n[l](../%s)\n", strings.Repeat("!", round), name()); random.IntN(4) {
 		case 0:
@@ -120,7 +120,7 @@ func TestRebuildEqualsAFreshBuildAndParsesLittle(t *testing.T) {
 		if want := build(t, dir); got.BuildHash != want.BuildHash {
 			t.Fatalf("round %d: the rebuilt snapshot differs from a fresh one", round)
 		}
-		if page, _ := got.Edition.Find("/fixed"); page.Document != fixed {
+		if page := Find(got.Editions, "/fixed")[0].Page; page.Document != fixed {
 			t.Fatalf("round %d: an unchanged page was parsed again", round)
 		}
 	}
@@ -134,7 +134,7 @@ func TestOneBadFileStopsNothing(t *testing.T) {
 	for _, problem := range s.Problems {
 		named = append(named, problem.Path)
 	}
-	if !slices.Equal(urls(s.Edition), []string{"/good", "/odd"}) || !slices.Equal(named, []string{"gone.md", "huge.md", "odd.md"}) || !strings.Contains(s.Problems[1].Message, "8 MiB") {
-		t.Errorf("got pages %q and problems %v", urls(s.Edition), s.Problems)
+	if !slices.Equal(urls(s.Editions[0]), []string{"/good", "/odd"}) || !slices.Equal(named, []string{"gone.md", "huge.md", "odd.md"}) || !strings.Contains(s.Problems[1].Message, "8 MiB") {
+		t.Errorf("got pages %q and problems %v", urls(s.Editions[0]), s.Problems)
 	}
 }

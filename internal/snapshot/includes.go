@@ -1,0 +1,118 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// surroundings is the site as one page sees it.
+type surroundings struct {
+	tree  *source.Tree
+	table *addresses
+	page  *Page
+}
+
+// An include is a file that a page asked for, whether or not it got it.
+type include struct {
+	source.Input
+	withheld bool
+}
+
+type variable struct {
+	name, value string
+	known       bool
+}
+
+func (s surroundings) DefaultTitle() string { return s.page.placement.Title }
+
+func (s surroundings) style() style {
+	return style{s.table.site.Dialect, s.page.placement.Title, s.page.placement.AgentFile}
+}
+
+func (s surroundings) variable(name string) variable {
+	value, known := s.table.site.Variables[name]
+	return variable{name, value, known}
+}
+
+// agreesWith reports whether parsing an unchanged file here would give c again.
+func (s surroundings) agreesWith(c *content) bool {
+	return c.style == s.style() &&
+		!slices.ContainsFunc(c.variables, func(v variable) bool { return v != s.variable(v.name) }) &&
+		!slices.ContainsFunc(c.includes, func(in include) bool {
+			return in.withheld != s.table.withholds(in.Path) || !in.withheld && !s.tree.Unchanged(in.Input)
+		}) &&
+		!slices.ContainsFunc(c.doc.Links, func(link markdown.Link) bool {
+			return markdown.ServedTarget(s.Resolve(link.Written, link.From)) != link.Target.In(c.doc.Text)
+		})
+}
+
+// A recorder is the surroundings of a page that is being parsed. It notes
+// what the page takes from them.
+type recorder struct {
+	surroundings
+	content *content
+}
+
+func (r *recorder) Variable(name string) (string, bool) {
+	v := r.variable(name)
+	if !slices.Contains(r.content.variables, v) {
+		v.name = strings.Clone(name) // or it keeps the page's whole source alive
+		r.content.variables = append(r.content.variables, v)
+	}
+	return v.value, v.known
+}
+
+var (
+	errMissing  = errors.New("there is no such file")
+	errWithheld = errors.New("the site withholds it")
+)
+
+func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
+	candidates := r.table.site.IncludePaths(request)
+	for _, name := range candidates {
+		data, err := r.read(name)
+		if errors.Is(err, source.ErrIgnored) {
+			// A commit lacks the file, so the page must read as if it were missing.
+			r.content.problems = append(r.content.problems, text.Problem{Path: request.From, Message: fmt.Sprintf("%s is not included: %v", request.Target, err)})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return name, data, err
+		}
+	}
+	if slices.ContainsFunc(candidates, r.isBuilt) {
+		return "", nil, markdown.ErrBuilt
+	}
+	return "", nil, errMissing
+}
+
+func (r *recorder) read(name string) ([]byte, error) {
+	in := include{Input: source.Input{Path: name}, withheld: r.table.withholds(name)}
+	var data []byte
+	err := errWithheld
+	if !in.withheld {
+		data, in.Input, err = r.tree.Read(name)
+	}
+	if !slices.Contains(r.content.includes, in) {
+		r.content.includes = append(r.content.includes, in)
+	}
+	return data, err
+}
+
+// isBuilt reports whether the project's .gitignore files cover a missing
+// file, which is how a repository says that a build makes it.
+func (r *recorder) isBuilt(name string) bool {
+	var patterns source.Patterns
+	for dir := range source.Upward(path.Dir(name)) {
+		if rules, err := r.tree.Setting(path.Join(dir, ".gitignore")); err == nil {
+			patterns = append(source.ParsePatterns(rules, dir), patterns...)
+		}
+	}
+	return patterns.Match(name)
+}

@@ -1,0 +1,104 @@
+package snapshot
+
+import (
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
+)
+
+const maxRedirects = 10
+
+// follow returns where a site's redirects send an unescaped address: a page
+// and an anchor, or else the URL at which they leave the docs. Both are empty
+// if no redirect applies or they loop.
+func (t *addresses) follow(address string) (page *Page, anchor, outside string) {
+	for hops := range maxRedirects {
+		target, ok := t.redirect(t.belowBase(address))
+		if !ok && hops == 0 {
+			break
+		}
+		if !ok {
+			return nil, "", t.site.Origin + escapePath(address)
+		}
+		own, isOwn := strings.CutPrefix(target, t.site.Origin+t.site.Base+"/")
+		if isOwn && t.site.Origin != "" {
+			target = t.site.Base + "/" + own
+		} else if !markdown.IsInternal(target) {
+			return nil, "", target
+		}
+		name, suffix := splitTarget(target)
+		if _, fragment, ok := strings.Cut(suffix, "#"); ok {
+			anchor = unescapePath(fragment)
+		}
+		address = t.site.Base + t.belowBase("/"+strings.TrimPrefix(unescapePath(name), "/"))
+		if page = t.at(address); page == nil {
+			page = t.at(t.site.Base + "/" + strings.TrimPrefix(unescapePath(name), "/"))
+		}
+		if page != nil {
+			return page, anchor, ""
+		}
+	}
+	return nil, "", ""
+}
+
+func (t *addresses) belowBase(address string) string {
+	if rest, ok := strings.CutPrefix(address, t.site.Base); ok && (rest == "" || rest[0] == '/') {
+		return rest
+	}
+	return address
+}
+
+// redirect applies the first rule that matches an address below the base.
+func (t *addresses) redirect(address string) (target string, ok bool) {
+	asked := strings.Split(route(address), "/")
+	for _, r := range t.redirects {
+		if to := t.byPath[r.ToFile]; to != nil {
+			r.To = to.Address + r.To
+		} else if r.ToFile != "" {
+			continue
+		}
+		if target, ok := rewrite(r.To, strings.Split(route(t.belowBase(unescapePath(r.From))), "/"), asked); ok {
+			return target, true
+		}
+	}
+	return "", false
+}
+
+// rewrite fills in a target if the segments of an address fit a pattern's.
+func rewrite(target string, pattern, address []string) (string, bool) {
+	var replacements []string
+	for i, part := range pattern {
+		if stem, open := strings.CutSuffix(part, "*"); open && i == len(pattern)-1 {
+			rest := strings.Join(address[min(i, len(address)):], "/")
+			if strings.HasPrefix(stem, ":") {
+				replacements = append(replacements, part, escapePath(rest), stem, escapePath(rest))
+			} else if rest, open = strings.CutPrefix(rest, stem); !open {
+				return "", false
+			}
+			return strings.NewReplacer(append(replacements, ":splat", escapePath(rest), "*", escapePath(rest))...).Replace(target), true
+		}
+		switch {
+		case i == len(address):
+			return "", false
+		case len(part) > 1 && part[0] == ':':
+			replacements = append(replacements, part, escapePath(address[i]))
+		case part != address[i]:
+			return "", false
+		}
+	}
+	if len(pattern) != len(address) {
+		return "", false
+	}
+	return strings.NewReplacer(replacements...).Replace(target), true
+}
+
+// redirectsOf returns a site's rules with its pages' old addresses first.
+func redirectsOf(s *site.Site, pages []*Page) (all []site.Redirect) {
+	for _, page := range pages {
+		for _, alias := range page.placement.Aliases {
+			all = append(all, site.Redirect{From: alias, To: page.Address})
+		}
+	}
+	return append(all, s.Redirects...)
+}
