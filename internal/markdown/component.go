@@ -92,7 +92,16 @@ func (r *rewriter) unknown(e element) {
 	if href != "" {
 		title = "[" + cmp.Or(title, href) + linkTail(href)
 	}
+	if number := r.attribute(e.tag, "number"); number != "" {
+		title = joinWords(", ", e.name+" "+number, title)
+	}
 	label := bold(title)
+	for _, a := range e.attributes {
+		if a.value == "" && len(a.name) > 2 && strings.HasPrefix(a.name, "is") && a.name[2] < 'a' {
+			label = joinWords(" ", label, "("+a.name+")") // as on the right answer of a quiz
+			break
+		}
+	}
 	for _, name := range textAttributes {
 		label = joinWords(": ", label, r.attribute(e.tag, name))
 	}
@@ -268,11 +277,7 @@ func (r *rewriter) since(e element) {
 }
 
 func (r *rewriter) tooltip(e element) {
-	f := frame{inline: true}
-	if tip := r.attribute(e.tag, "tip", "content", "text"); tip != "" {
-		f.after = " (" + tip + ")"
-	}
-	r.open(e, f)
+	r.explained(e, r.attribute(e.tag, "tip", "content", "text"))
 }
 
 func (r *rewriter) audience(e element) {

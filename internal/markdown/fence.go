@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -185,8 +186,8 @@ func (r *rewriter) hideCode(language, meta string) {
 			switch {
 			case isRust && strings.HasPrefix(trimmed, "##"):
 				line.text = strings.Replace(line.text, "#", "", 1)
-			case isTerminal && (strings.Contains(trimmed, "<font color") || strings.Contains(trimmed, "<span style")):
-				line.text = attribute{value: colourTag.ReplaceAllString(line.text, "")}.text()
+			case isTerminal && colourTag.MatchString(trimmed):
+				line.text = html.UnescapeString(colourTag.ReplaceAllString(line.text, ""))
 			case strings.Contains(trimmed, "[!code "):
 				line.text = viewerMark.ReplaceAllString(line.text, "")
 			}

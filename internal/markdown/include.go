@@ -15,7 +15,7 @@ import (
 const (
 	maxIncludeDepth = 16
 	maxExpansion    = 8 << 20
-	// includeCost bounds the number of includes, however small their files.
+	// includeCost bounds the number of includes and look-ups, however little they add.
 	includeCost = 1 << 10
 )
 
@@ -54,7 +54,8 @@ func number(s string) int {
 // spend reports whether the page may still grow by size bytes.
 func (r *rewriter) spend(size int) bool {
 	if r.expansion <= maxExpansion && r.expansion+size > maxExpansion {
-		r.problem("includes and variables add more than 8 MiB to the page, so the rest are left out; split the page")
+		r.problems = append(r.problems, text.Problem{Path: r.from.path, Line: r.from.line,
+			Message: "includes and variables add more than 8 MiB to the page, so the rest are left out; split the page"})
 	}
 	r.expansion = min(r.expansion+size, maxExpansion+1)
 	return r.expansion <= maxExpansion

@@ -10,7 +10,7 @@ import (
 func (r *rewriter) inline(end int) {
 	in := r.in
 	for in.at < end {
-		next := skip(in.text[:end], in.at, func(c byte) bool { return c != '<' && c != '{' && c != '`' && c != '\\' })
+		next := skip(in.text[:end], in.at, func(c byte) bool { return c != '<' && c != '{' && c != '`' && c != '\\' && c != '&' })
 		r.words(in.text[in.at:next])
 		if in.at = next; next == end {
 			return
@@ -42,13 +42,47 @@ func (r *rewriter) construct(end int) bool {
 		in.at += 2
 	case rest[0] == '`':
 		r.codeSpan()
+	case rest[0] == '&':
+		return r.entity(rest)
 	case r.budget < 0:
 		return false
 	case rest[0] == '<':
 		return r.includeInline(rest) || r.comment() || r.element()
 	default:
-		return r.includeInline(rest) || r.shortcode() || r.template() || r.variable() || r.expression()
+		return r.includeInline(rest) || r.shortcode() || r.template() || r.variable() || r.expression() || r.attributeList(rest)
 	}
+	return true
+}
+
+// needlessEntities stand for characters that CommonMark takes as they are.
+var needlessEntities = [][2]string{{"&quot;", `"`}, {"&#39;", "'"}, {"&apos;", "'"}, {"&#x7B;", "{"}, {"&#x7D;", "}"}, {"&#123;", "{"}, {"&#125;", "}"}, {"&nbsp;", " "}}
+
+func (r *rewriter) entity(rest string) bool {
+	for _, entity := range needlessEntities {
+		if strings.HasPrefix(rest, entity[0]) && !r.inHeading {
+			r.words(entity[1])
+			r.in.at += len(entity[0])
+			return true
+		}
+	}
+	return false
+}
+
+var attributeList = regexp.MustCompile(`^:?(?:\s*(?:#([\w:.-]+)|\.[A-Za-z][\w-]*|[\w-]+=(?:"[^"]*"|[^\s"]+)))+\s*$`)
+
+// attributeList drops the "{.class #id}" that styles a block, a link or an image, and keeps the id.
+func (r *rewriter) attributeList(rest string) bool {
+	in := r.in
+	inner, length := enclosed(rest, "{", "}")
+	if length == 0 || !in.has(IndentedBlocks|Shortcodes|ArrowIncludes) || !strings.HasSuffix(in.text[:in.at], ")") && (!r.atLineStart() || !isBlank(rest[length:])) {
+		return false
+	}
+	match := attributeList.FindStringSubmatch(inner)
+	if match == nil {
+		return false
+	}
+	r.addID(placedID{name: match[1]})
+	in.at += length
 	return true
 }
 

@@ -22,7 +22,7 @@ func (i imported) isMarkdown() bool {
 
 var (
 	esmStart        = regexp.MustCompile(`^(?:import\s*[{*"']|import\s+(?:type\s|[\w$]+\s*(?:,|from\s*["']))|export\s*[{*]|export\s+(?:const|let|var|function|default|class|async)\b)`)
-	importStatement = regexp.MustCompile(`\bimport\s+([\w$]+)?[\s,]*(?:\{([^{}]*)\})?\s*from\s*["']([^"'\n]+)["']`)
+	importStatement = regexp.MustCompile(`\bimport\s+([\w$]+)?[\s,]*(?:\{([^{}]*)\})?\s*from\s*["']([^"'\n]{1,300})["']`)
 	constantExport  = regexp.MustCompile("\\bexport\\s+(?:const|let|var)\\s+([\\w$]+)\\s*=\\s*(\"(?:[^\"\\\\\n]|\\\\.)*\"|'(?:[^'\\\\\n]|\\\\.)*'|`(?:[^`\\\\]|\\\\.)*`|[\\d.]+)[ \t]*(?:;|\n|$)")
 )
 
@@ -30,7 +30,7 @@ var (
 func (r *rewriter) esm() bool {
 	in := r.in
 	rest := in.rest()
-	if !in.has(MDX) || r.inParagraph || len(r.frames) > in.floor && in.skipLine < in.at || in.nesting > 0 || r.budget < 0 ||
+	if !in.has(MDX) || r.inParagraph || r.joined > 0 || in.nesting > 0 || r.budget < 0 ||
 		!strings.HasPrefix(rest, "import") && !strings.HasPrefix(rest, "export") || !esmStart.MatchString(text.Head(rest, 200)) {
 		return false
 	}
@@ -96,7 +96,7 @@ func (r *rewriter) evaluate(code string) (string, bool) {
 		return value, true
 	}
 	code = strings.TrimSpace(code)
-	if key, ok := strings.CutPrefix(strings.Replace(code, "frontMatter.", "frontmatter.", 1), "frontmatter."); ok {
+	if key, ok := strings.CutPrefix(strings.Replace(code, "frontMatter.", "frontmatter.", 1), "frontmatter."); ok && r.spend(includeCost) {
 		value := r.meta.Get(strings.Split(key, ".")...).String()
 		return value, value != "" && r.spend(len(value))
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // takeIDs makes the ids placed up to offset loose. It returns instead those
@@ -68,7 +70,7 @@ func (c *collector) annotate(block *CodeBlock) {
 			note = c.notes.fences[0]
 		}
 	}
-	block.AlternativesGroup, block.Title = note.group, cmp.Or(block.Title, strings.Clone(note.title))
+	block.AlternativesGroup, block.Title = note.group, cmp.Or(block.Title, strings.Clone(text.Head(note.title, maxHeading)))
 }
 
 // noteHeadingTab follows tabs that a converter wrote as "#### [ Label ]"

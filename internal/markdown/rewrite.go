@@ -22,6 +22,7 @@ type rewriter struct {
 	frames []frame
 
 	inParagraph  bool
+	inTableRow   bool
 	inHeading    bool
 	groups       int // sets of tabs so far
 	adjacentTabs adjacentTabs
@@ -206,7 +207,7 @@ func (r *rewriter) block(indent int, rest string) {
 	case headingLevel(rest) > 0:
 		r.heading(rest)
 	default:
-		r.inParagraph = true
+		r.inParagraph, r.inTableRow = true, rest[0] == '|'
 		r.inline(r.in.at + len(rest))
 	}
 }

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -73,6 +74,9 @@ func (r *rewriter) shortcodeText(t tag) (string, bool) {
 	case "ref", "relref":
 		return argument, true
 	case "param":
+		if !r.spend(includeCost) {
+			return "", false
+		}
 		key := strings.Split(argument, ".")
 		value, _ := r.site.Variable(argument)
 		value = cmp.Or(r.meta.Get(key...).String(), r.meta.Get("params").Get(key...).String(), text.OneLine(value))
@@ -138,6 +142,11 @@ func (r *rewriter) shortcode() bool {
 	}
 	if value, ok := r.shortcodeText(t); ok {
 		r.words(value)
+		return true
+	}
+	if in.isLinkTarget(t.start) {
+		// An address that only the build knows must not pass for one of the site's.
+		r.words("generated:" + url.PathEscape(joinWords(" ", t.name, r.arguments(t))))
 		return true
 	}
 	e := r.placed(t, "{")

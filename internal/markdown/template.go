@@ -37,7 +37,7 @@ func (r *rewriter) variable() bool {
 	value, length := r.variableAt(in.rest())
 	if length > 0 {
 		r.words(value)
-	} else if name, n := enclosed(in.rest(), "{{", "}}"); n > 0 && in.has(Templates) && !in.raw {
+	} else if name, n := enclosed(in.rest(), "{{", "}}"); n > 0 && (in.has(Templates) || in.has(ArrowIncludes) && r.top().element) && !in.raw {
 		r.addWords(builtMarker(name))
 		length = n
 	}
