@@ -22,15 +22,16 @@ type File struct {
 	// Default is the default export or module.exports. A function is replaced
 	// by what it returns, and a package's wrapper by the object that it wraps.
 	Default Value
-	// Packages are those that the file, or one that it imports, imports.
-	Packages []string
+	// Exports is an object of all its exports by name.
+	Exports Value
 }
 
 // Read reads a JavaScript, TypeScript or JSON file and those that it imports
 // by relative paths, all through open. Paths are relative to the project, and
 // one that the code makes absolute starts with a slash at the project's root.
-// dir is the folder that a build would run in.
-func Read(name, dir string, open func(name string) (string, error)) (File, error) {
+// dir is the folder that a build would run in. Each of methods that the default
+// export has is replaced by what it returns.
+func Read(name, dir string, open func(name string) (string, error), methods ...string) (File, error) {
 	content, err := open(name)
 	if err != nil {
 		return File{}, err
@@ -41,17 +42,22 @@ func Read(name, dir string, open func(name string) (string, error)) (File, error
 		return File{}, err
 	}
 	v := r.unwrap(m.defaultExport())
-	if v = r.freeze(v, map[*parts]bool{}); r.work > maxWork {
+	for _, name := range methods {
+		if method := v.Get(name); method.function != nil {
+			v.parts.set(name, r.unwrap(method))
+		}
+	}
+	file := File{Default: r.freeze(v, map[*parts]bool{}), Exports: r.freeze(m.exports(), map[*parts]bool{})}
+	if r.work > maxWork {
 		return File{}, errors.New("it takes too many steps to read")
 	}
-	return File{Default: v, Packages: r.packages}, nil
+	return file, nil
 }
 
 type reader struct {
 	open        func(name string) (string, error)
 	dir         string
 	modules     map[string]*module
-	packages    []string
 	work, depth int
 }
 
@@ -111,9 +117,6 @@ func (r *reader) load(name, content string) (*module, error) {
 // require returns the exports of the module that a file names.
 func (r *reader) require(from, specifier string) Value {
 	if !strings.HasPrefix(specifier, ".") {
-		if r.spend(len(r.packages)) && !slices.Contains(r.packages, specifier) {
-			r.packages = append(r.packages, specifier)
-		}
 		return Value{Kind: Unknown, module: strings.TrimPrefix(specifier, "node:")}
 	}
 	for _, name := range candidates(path.Join(path.Dir(from), specifier)) {

@@ -52,7 +52,7 @@ func read(name, code string) (File, error) {
 			return content, nil
 		}
 		return "", fs.ErrNotExist
-	})
+	}, "rules")
 }
 
 var cases = []struct{ name, code, want string }{
@@ -62,6 +62,7 @@ var cases = []struct{ name, code, want string }{
 	{"templates", "const v = 2, p = `v${v}`; export default [`/${p}/${'x'}/`, '/' + p, `${nothing}`]", "[/v2/x/ /v2 ?]"},
 	{"wrappers", `import {defineConfig} from 'a'; import wrap from 'b'; export default wrap({})(defineConfig({a: defineConfig({b: 1})}))`, "{a:{b:1}}"},
 	{"function", `export default async function () { return {a: await side('/x')} }; function side(base, n = 1) { return [base, n] }`, "{a:[/x 1]}"},
+	{"methods", `export default {async rules() { return [1] }, other() { return 2 }}`, "{rules:[1] other:?}"},
 	{"spreads", `const a = {x: 1, y: 1}, l = [1]; export default {...a, y: 2, l: [0, ...l, ...f()], ...g()}`, "{x:1 y:2 l:[0 1 ? …] …}"},
 	{"patterns", `const {a, b: [c], d = 4} = {a: 1, b: [2]}; export default [a, c, d]`, "[1 2 4]"},
 	{"fallbacks", `export default [process.env.A || 'a', f() ?? 'b', '' || 'c', 0 ?? 'd']`, "[~a ~b c 0]"},
@@ -96,8 +97,8 @@ func TestCallsToPackagesKeepTheirOptions(t *testing.T) {
 		t.Fatal(err)
 	}
 	options, ok := file.Default.Get("plugins").At(0).CallTo("@x/theme")
-	if !ok || options.Get("title").Text() != "T" || len(file.Packages) != 1 {
-		t.Errorf("got %s, %v, packages %v", show(options), ok, file.Packages)
+	if !ok || show(options) != "[{title:T}]" {
+		t.Errorf("got %s, %v", show(options), ok)
 	}
 }
 

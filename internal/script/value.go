@@ -175,13 +175,13 @@ func (v Value) True() bool { return v.Kind == Bool && v.text == "true" }
 // False reports whether the value is the literal false.
 func (v Value) False() bool { return v.Kind == Bool && v.text == "false" }
 
-// CallTo returns the first argument, if v is the result of calling something
+// CallTo returns the list of arguments, if v is the result of calling something
 // imported from the package named.
-func (v Value) CallTo(module string) (argument Value, ok bool) {
+func (v Value) CallTo(module string) (arguments Value, ok bool) {
 	if v.Kind != Unknown || v.module != module || v.parts == nil {
 		return Value{}, false
 	}
-	return listValue(v.parts.values).At(0).doubted(v.Guessed), true
+	return listValue(v.parts.values).doubted(v.Guessed), true
 }
 
 // truthy takes an unknown for false, so that fallbacks are chosen.
