@@ -8,7 +8,13 @@ import (
 )
 
 // kinds are tried in this order within each folder.
-var kinds = []kind{}
+var kinds = []kind{
+	docusaurusKind,
+	vitepressKind,
+	starlightKind,
+	pageMDXKind,
+	fumadocsKind,
+}
 
 // A kind is one site generator.
 type kind struct {
