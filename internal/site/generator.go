@@ -14,6 +14,10 @@ var kinds = []kind{
 	starlightKind,
 	pageMDXKind,
 	fumadocsKind,
+	mintlifyKind,
+	mkdocsKind,
+	hugoKind,
+	mdbookKind,
 }
 
 // A kind is one site generator.
