@@ -164,9 +164,11 @@ func (c *collector) literal(start, end int) {
 	}
 }
 
-func (p *plainText) add(s string) {
+func (p *plainText) add(s string) { p.addAs(s, s) }
+
+func (p *plainText) addAs(s, slugged string) {
 	p.words.WriteString(s)
-	p.slugged.WriteString(s)
+	p.slugged.WriteString(slugged)
 	p.ownWords = p.ownWords || !p.inLink && letters(s) != ""
 }
 

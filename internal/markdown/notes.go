@@ -48,7 +48,12 @@ func (c *collector) captureText(start, end int, decode func(string) string) {
 	for start < end {
 		from, to := c.addedAt(start)
 		from, to = min(max(from, start), end), min(to, end)
-		c.capture.add(decode(c.source[start:from]))
+		written := c.source[start:from]
+		if decoded := decode(written); c.slugs.rule.KeepsEntities {
+			c.capture.addAs(decoded, written)
+		} else {
+			c.capture.add(decoded)
+		}
 		c.capture.words.WriteString(decode(c.source[from:to]))
 		start = to
 	}

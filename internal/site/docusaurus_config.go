@@ -140,7 +140,7 @@ func (g *docusaurus) addInstance(options script.Value, locales []docusaurusFolde
 		}
 		f.route = path.Join(f.route, g.text(options.Get("versions", name), "path", "", segment))
 		f.sidebars = g.read(sidebars).Default
-		g.checkSidebar(f.sidebars)
+		g.about(sidebars).checkSidebar(f.sidebars)
 		g.docs = append(g.docs, f)
 		for _, locale := range locales {
 			translated := f

@@ -29,7 +29,7 @@ type fumadocs struct {
 
 // findLibrary returns one of the files that Fumadocs' templates keep in "lib".
 func findLibrary(tree *source.Tree, dir, stem string) string {
-	return findScript(tree, dir, "lib/"+stem, "src/lib/"+stem, "app/lib/"+stem, "app/"+stem, "src/app/"+stem)
+	return findScript(tree, dir, "lib/"+stem, "lib/"+stem+"/index", "src/lib/"+stem, "src/lib/"+stem+"/index", "app/lib/"+stem, "app/"+stem, "src/app/"+stem)
 }
 
 func findFumadocs(tree *source.Tree, dir string) string {
@@ -42,16 +42,15 @@ func findFumadocs(tree *source.Tree, dir string) string {
 }
 
 func loadFumadocs(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &fumadocs{scripted: scripted{defaults{s}, tree, path.Dir(file), file}}
-	for slices.Contains([]string{"lib", "app", "src"}, path.Base(g.dir)) && findFumadocs(tree, path.Dir(g.dir)) == file {
-		g.dir = path.Dir(g.dir)
-	}
+	g := &fumadocs{scripted: scripted{defaults{s}, tree, buildFolder(tree, file, findFumadocs), file}}
 	s.Dialect = markdown.Dialect{Anchors: sluggerAnchors}
 	s.Root = g.resolve(g.readRoot(g.read(file).Exports))
 	g.slash = g.readNextConfig()
+	library := findLibrary(tree, g.dir, "source")
+	g.file = cmp.Or(library, file)
 	loader := script.Value{Kind: script.Unknown}
-	for _, export := range g.read(findLibrary(tree, g.dir, "source")).Exports.Fields() {
-		if arguments, ok := export.CallTo("fumadocs-core/source"); ok && loader.Kind == script.Unknown {
+	for name, export := range g.read(library).Exports.Fields() {
+		if arguments, ok := export.CallTo("fumadocs-core/source"); ok && (loader.Kind == script.Unknown || name == "source") {
 			loader = arguments.At(len(arguments.Items()) - 1)
 		}
 	}
@@ -172,7 +171,8 @@ func (g *fumadocs) navigation(scope Scope, pages []Placed) []*Node {
 		if dir != top {
 			group.Label = titleFromName(cmp.Or(strings.Trim(group.name, "()"), group.name))
 			if i := slices.IndexFunc(group.Children, func(child *Node) bool { return child.order == 0 }); i >= 0 && !meta.Get("root").True() {
-				group.File, group.Label, group.Children = group.Children[i].File, "", slices.Delete(group.Children, i, i+1)
+				group.File, group.Label = group.Children[i].File, ""
+				group.Children = slices.Delete(group.Children, i, i+1)
 			}
 		}
 		group.Label = cmp.Or(meta.Get("title").String(), group.Label)
@@ -201,25 +201,28 @@ func fumadocsEntries(entries []string, nodes []*Node) []*Node {
 	var index func(dir string, nodes []*Node)
 	index = func(dir string, nodes []*Node) {
 		for _, node := range nodes {
-			byPath[path.Join(dir, node.name)] = node
+			if node.name != "" {
+				byPath[path.Join(dir, node.name)] = node
+			}
 			index(path.Join(dir, node.name), node.Children)
 		}
 	}
 	index("", nodes)
+	rest := slices.DeleteFunc(slices.Clone(nodes), func(node *Node) bool { return named[node.name] })
 	sections := []*Node{{}}
 	for _, entry := range entries {
 		section, node := sections[len(sections)-1], byPath[nameOf(entry)]
+		delete(byPath, nameOf(entry))
 		switch separator, link := fumadocsSeparator.FindStringSubmatch(entry), fumadocsLink.FindStringSubmatch(entry); {
 		case separator != nil:
 			sections = append(sections, &Node{Label: strings.TrimSpace(separator[1])})
 		case link != nil && isWholeURL(link[2]):
 			section.Children = append(section.Children, &Node{Label: link[1], Link: link[2]})
 		case entry == "..." || entry == "z...a":
-			rest := slices.DeleteFunc(slices.Clone(nodes), func(node *Node) bool { return named[node.name] })
 			if entry != "..." {
 				slices.Reverse(rest)
 			}
-			section.Children = append(section.Children, rest...)
+			section.Children, rest = append(section.Children, rest...), nil
 		case node == nil || entry[0] == '!':
 		case strings.HasPrefix(entry, "..."):
 			section.Children = append(append(section.Children, &Node{File: node.File}), node.Children...)

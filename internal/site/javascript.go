@@ -40,6 +40,17 @@ func findScript(tree *source.Tree, dir string, stems ...string) string {
 	return ""
 }
 
+// buildFolder returns the folder from which find gives a file that may lie in its "src" or "lib".
+func buildFolder(tree *source.Tree, file string, find func(*source.Tree, string) string) string {
+	dir := path.Dir(file)
+	for above := range source.Upward(dir) {
+		if find(tree, above) == file {
+			dir = above
+		}
+	}
+	return dir
+}
+
 // mentions reports whether a configuration file has a word in its text.
 func mentions(tree *source.Tree, file, word string) bool {
 	if file == "" {
@@ -61,6 +72,12 @@ func (g scripted) read(file string, methods ...string) script.File {
 		return script.File{Default: script.Value{Kind: script.Unknown}, Exports: script.Value{Kind: script.Unknown}}
 	}
 	return read
+}
+
+// about returns g with its guesses about another file.
+func (g scripted) about(file string) scripted {
+	g.file = file
+	return g
 }
 
 // doubt reports a setting that only a run could settle. key is that of

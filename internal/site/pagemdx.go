@@ -21,8 +21,12 @@ type pageMDX struct {
 	slash bool
 }
 
+func findDocsConfig(tree *source.Tree, dir string) string {
+	return findScript(tree, dir, "docs.config", "src/lib/docs.config")
+}
+
 func findPageMDX(tree *source.Tree, dir string) string {
-	if file := findScript(tree, dir, "docs.config"); mentions(tree, file, "defineDocs") {
+	if file := findDocsConfig(tree, dir); mentions(tree, file, "defineDocs") {
 		return file
 	}
 	if cmp.Or(tree.Find(path.Join(dir, "app/docs"), "page.mdx"), tree.Find(path.Join(dir, "src/app/docs"), "page.mdx")) == "" {
@@ -32,8 +36,8 @@ func findPageMDX(tree *source.Tree, dir string) string {
 }
 
 func loadPageMDX(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &pageMDX{scripted: scripted{defaults{s}, tree, path.Dir(file), file}}
-	c := g.read(findScript(tree, g.dir, "docs.config")).Default
+	g := &pageMDX{scripted: scripted{defaults{s}, tree, buildFolder(tree, file, findPageMDX), file}}
+	c := g.read(findDocsConfig(tree, g.dir)).Default
 	entry := g.text(c, "entry", "root", "docs")
 	g.route = g.text(c, "docsPath", "", entry)
 	s.Name, s.Description = c.Get("nav", "title").Text(), c.Get("metadata", "description").Text()
@@ -42,7 +46,7 @@ func loadPageMDX(s *Site, tree *source.Tree, file string) (generator, error) {
 	g.slash = g.readNextConfig()
 	declared := g.read(tree.Find(g.dir, "docs.json")).Default.Get("content", "docsRoot").Text()
 	s.Root = g.resolve("app/" + entry)
-	for _, dir := range []string{declared, g.text(c, "contentDir", "root", ""), "app/" + entry, "src/app/" + entry, entry} {
+	for _, dir := range []string{declared, c.Get("contentDir").Text(), "app/" + entry, "src/app/" + entry, entry} {
 		if dir != "" && tree.IsDir(g.resolve(dir)) {
 			s.Root = g.resolve(dir)
 			break
@@ -88,6 +92,8 @@ func (g *pageMDX) navigation(_ Scope, pages []Placed) []*Node {
 	root := arrangeFolders(g.site.Root, pages, func(_ string, group *Node) {
 		if page := group.adopt(func(*Node) bool { return true }); page != nil {
 			group.Label, group.order = "", page.order
+		} else if withoutRouteGroups(group.name) == "" {
+			group.Label = ""
 		}
 		slices.SortStableFunc(group.Children, func(x, y *Node) int { return cmp.Or(cmp.Compare(x.order, y.order), compareNames(x.name, y.name)) })
 	})

@@ -66,7 +66,7 @@ func (g *vitepress) readRewrites(rules script.Value) {
 func (g *vitepress) readLocales(c script.Value) {
 	locales := c.Get("locales")
 	g.doubt(locales, "locales", "locales", "only those that can be read are told apart")
-	g.sidebars[""] = c.Get("themeConfig", "sidebar")
+	g.readSidebar("", ".", c)
 	rootLocale := cmp.Or(c.Get("lang").Text(), DefaultLocale)
 	for folder, options := range locales.Fields() {
 		if isWholeURL(options.Get("link").Text()) {
@@ -79,15 +79,23 @@ func (g *vitepress) readLocales(c script.Value) {
 		name = cmp.Or(options.Get("lang").Text(), name)
 		g.addLocale(name, options.Get("label").Text(), folder == "root")
 		g.locales[folder] = name
-		if sidebar := options.Get("themeConfig", "sidebar"); sidebar.Kind != script.Missing {
-			g.sidebars[name] = sidebar
-		}
+		g.readSidebar(name, folder, options)
 	}
 	if len(g.locales) == 0 {
 		g.addLocale(rootLocale, "", true)
 	}
-	for _, sidebar := range g.sidebars {
-		g.checkSidebar(sidebar)
+}
+
+// readSidebar prefers the further configuration that VitePress 2 allows in a folder of pages.
+func (g *vitepress) readSidebar(locale, folder string, options script.Value) {
+	file, sidebar := g.file, options.Get("themeConfig", "sidebar")
+	if further := findScript(g.tree, path.Join(g.site.Root, folder), "config"); mentions(g.tree, further, "sidebar") {
+		if own := g.read(further).Default.Get("themeConfig", "sidebar"); own.Kind > script.Unknown {
+			file, sidebar = further, own
+		}
+	}
+	if g.about(file).checkSidebar(sidebar); sidebar.Kind != script.Missing {
+		g.sidebars[locale] = sidebar
 	}
 }
 
@@ -96,7 +104,7 @@ var (
 	emojiName          = regexp.MustCompile(`(^|\s):[a-z][a-z0-9_+-]*:(\s|$)`)
 	vitepressSeparator = regexp.MustCompile("[\\s\\p{Z}~`!@#$%^&*()\\-_+=[\\]{}|\\\\;:\"'“”‘’<>,.?/]+")
 
-	vitepressAnchors = &markdown.AnchorRule{Slug: vitepressSlug, Repeat: markdown.NumberedFrom1}
+	vitepressAnchors = &markdown.AnchorRule{Slug: vitepressSlug, Repeat: markdown.NumberedFrom1, KeepsEntities: true}
 )
 
 func vitepressSlug(heading string) string {
