@@ -65,10 +65,15 @@ func (r *rewriter) component(e element) {
 
 // labelled writes a label for an element's content, and opens its frame.
 func (r *rewriter) labelled(e element, label string, f frame) {
-	if f.inline = !e.opensLine; !f.inline {
+	switch f.inline = !e.opensLine; {
+	case e.alone && e.paired && headingLevel(r.in.text[skip(r.in.text, r.in.at, isSpace):]) > 0:
+		f.headingLabel = label // above the heading it would end the section before
+	case e.opensLine:
 		r.paragraph(label)
-	} else if r.addWords(label); label != "" && e.paired {
-		r.separate(spaceGap)
+	default:
+		if r.addWords(label); label != "" && e.paired {
+			r.separate(spaceGap)
+		}
 	}
 	r.open(e, f)
 }
@@ -243,7 +248,7 @@ func (r *rewriter) field(e element) {
 	if facts = joinWords(", ", facts, r.attribute(e.tag, "pre"), r.attribute(e.tag, "post")); facts != "" {
 		facts = "(" + facts + ")"
 	}
-	r.labelID("param-" + name)
+	r.labelID("param-" + strings.ReplaceAll(name, ".", "-"))
 	r.endLine()
 	r.item(e, joinWords(" ", bold(codeSpan(name)), facts))
 }

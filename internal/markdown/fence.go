@@ -188,7 +188,7 @@ func (r *rewriter) hideCode(language, meta string) {
 				line.text = strings.Replace(line.text, "#", "", 1)
 			case isTerminal && colourTag.MatchString(trimmed):
 				line.text = html.UnescapeString(colourTag.ReplaceAllString(line.text, ""))
-			case strings.Contains(trimmed, "[!code "):
+			case r.in.has(ArrowIncludes) && strings.Contains(trimmed, "[!code "):
 				line.text = viewerMark.ReplaceAllString(line.text, "")
 			}
 			kept = append(kept, line)

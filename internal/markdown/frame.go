@@ -23,6 +23,7 @@ type frame struct {
 	children       int      // tabs or steps so far
 	labels         []string // of its tabs
 	opener, closer string   // inline marks around its content
+	headingLabel   string   // follows each heading within it
 	after          string   // words that follow its content
 }
 

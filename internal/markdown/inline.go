@@ -35,7 +35,7 @@ func (r *rewriter) construct(end int) bool {
 		r.words("{{#")
 		in.at += len(`\{{#`)
 	case rest[0] == '\\':
-		if len(rest) < 2 || !strings.Contains("<{`\\", rest[1:2]) {
+		if len(rest) < 2 || strings.IndexByte("<{`&\\", rest[1]) < 0 {
 			return false
 		}
 		r.words(rest[:2])
@@ -181,4 +181,7 @@ func (r *rewriter) heading(line string) {
 	}
 	r.placeIDs()
 	r.inHeading, r.inParagraph = false, false
+	if label := r.top().headingLabel; label != "" && r.spend(len(label)) {
+		r.paragraph(label)
+	}
 }

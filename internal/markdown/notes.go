@@ -38,11 +38,6 @@ func (c *collector) addedAt(offset int) (start, end int) {
 	return int(added[i].Start), int(added[i].End)
 }
 
-func (c *collector) isAdded(offset int) bool {
-	start, _ := c.addedAt(offset)
-	return start <= offset
-}
-
 // captureText adds a run of text to the block being captured.
 func (c *collector) captureText(start, end int, decode func(string) string) {
 	for start < end {

@@ -133,9 +133,10 @@ func stringLiteral(code string) (value string, ok bool) {
 // stringsIn returns the strings in code, such as the items of a list.
 func stringsIn(code string) (values []string) {
 	for at := 0; at < len(code); at++ {
-		if code[at] == '\\' {
+		switch code[at] {
+		case '\\':
 			at++
-		} else if code[at] == '"' || code[at] == '\'' {
+		case '"', '\'':
 			end := skipQuoted(code, at)
 			if value, ok := stringLiteral(code[at:end]); ok {
 				values, at = append(values, value), end-1
