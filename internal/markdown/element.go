@@ -71,7 +71,12 @@ func (r *rewriter) element() bool {
 // isLinkTarget reports whether the target of a link or a definition starts at offset.
 func (in *input) isLinkTarget(offset int) bool {
 	before := strings.TrimSuffix(in.text[:offset], " ")
-	return strings.HasSuffix(before, "](") || strings.HasSuffix(before, "]:")
+	if !strings.HasSuffix(before, "]:") {
+		return strings.HasSuffix(before, "](")
+	}
+	before = before[max(0, len(before)-maxDirective):]
+	_, line := indentation(before[lineStart(before, len(before)):])
+	return strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "[^")
 }
 
 // placed works out how a tag stands. Its kind is the byte that opens it.
