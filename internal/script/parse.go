@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
@@ -60,12 +59,12 @@ func parseJavaScript(code string) (*js.AST, error) {
 
 // nestsTooDeeply counts the operators and brackets that are open at each point.
 func nestsTooDeeply(code string) bool {
-	lexer := js.NewLexer(parse.NewInputString(code))
+	input := parse.NewInputString(code)
+	lexer := js.NewLexer(input)
 	open, starts := 0, []int{0}
-	for range len(code) {
+	// After an error at the very end, the lexer must not be asked again.
+	for tokens := 0; tokens < len(code) && input.Offset() < len(code); tokens++ {
 		switch token, _ := lexer.Next(); {
-		case token == js.ErrorToken && errors.Is(lexer.Err(), io.EOF):
-			return false
 		case token == js.OpenBraceToken || token == js.OpenBracketToken || token == js.OpenParenToken:
 			open++
 			starts = append(starts, open)

@@ -108,6 +108,7 @@ func TestErrors(t *testing.T) {
 	}
 	for _, c := range []struct{ code, want string }{
 		{"export default {\n a: 1,\n b: }", "line 3"},
+		{"[]#", "line 1"},
 		{doubling("a = [a, a]"), "too many steps"},
 		{doubling("a = [...a, ...a]"), "too many steps"},
 		{doubling("s = s + s"), "too many steps"},
