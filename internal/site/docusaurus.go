@@ -39,7 +39,7 @@ type docusaurusFolder struct {
 }
 
 func loadDocusaurus(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &docusaurus{scripted: scripted{defaults{s}, tree, path.Dir(file), file}}
+	g := &docusaurus{scripted: newScripted(s, tree, path.Dir(file), file)}
 	c := g.read(file).Default
 	s.Name, s.Description, s.LinksOmitBase = c.Get("title").Text(), c.Get("tagline").Text(), true
 	g.publishAt(g.text(c, "url", "url", ""), g.text(c, "baseUrl", "url", "/"))
@@ -79,6 +79,9 @@ var casedAnchors = &markdown.AnchorRule{Repeat: markdown.NumberedFrom1, Slug: fu
 
 func (g *docusaurus) folders() (dirs []string) {
 	for _, f := range g.docs {
+		if root := g.site.Config.Root; root != "" && source.Within(root, f.dir) {
+			f.dir = root
+		}
 		dirs = append(dirs, f.dir)
 	}
 	return dirs

@@ -108,10 +108,10 @@ func (g *docusaurus) addInstance(options script.Value, locales []docusaurusFolde
 	if id != "default" {
 		prefix, plugin = id+"_", plugin+"-"+id
 	}
-	if len(g.docs) == 0 {
-		shared.dir = cmp.Or(s.Config.Root, shared.dir)
-	} else {
+	if len(g.docs) > 0 {
 		shared.label = titleFromName(id)
+	} else if root := s.Config.Root; root != "" && !source.Within(root, shared.dir) {
+		shared.dir = root
 	}
 	names, last := g.versionNames(options, prefix)
 	leads := len(names) > 1 && len(s.Versions) == 0

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/script"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -20,7 +19,7 @@ func (g *docusaurus) navigation(_ Scope, pages []Placed) (nodes []*Node) {
 	for _, f := range g.docs {
 		if own := held[f.dir]; len(own) > 0 {
 			byID := pagesBy(own, func(page Placed) string { return f.id(page.File) })
-			sidebar := docusaurusSidebar{g.tree, f, own, byID, pagesBy(own, pathOf)}
+			sidebar := docusaurusSidebar{g.scripted, f, own, byID, pagesBy(own, pathOf)}
 			nodes = append(nodes, &Node{Label: f.label, Children: sidebar.all()})
 		}
 	}
@@ -29,7 +28,7 @@ func (g *docusaurus) navigation(_ Scope, pages []Placed) (nodes []*Node) {
 
 // A docusaurusSidebar arranges the pages of one folder.
 type docusaurusSidebar struct {
-	tree         *source.Tree
+	scripted
 	folder       docusaurusFolder
 	pages        []Placed
 	byID, byPath map[string]Placed
@@ -125,7 +124,7 @@ func (b docusaurusSidebar) describe(dir string, group *Node) {
 }
 
 // category reads a folder's _category_ file. A translation has its original's.
-func (b docusaurusSidebar) category(dir string) markdown.FrontMatter {
+func (b docusaurusSidebar) category(dir string) setting {
 	dir = path.Join(cmp.Or(b.folder.original, b.folder.dir), source.Rel(dir, b.folder.dir))
-	return readFolderSettings(b.tree, dir, "_category_")
+	return b.folderSettings(dir, "_category_")
 }

@@ -42,9 +42,9 @@ func findFumadocs(tree *source.Tree, dir string) string {
 }
 
 func loadFumadocs(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &fumadocs{scripted: scripted{defaults{s}, tree, buildFolder(tree, file, findFumadocs), file}}
+	g := &fumadocs{scripted: newScripted(s, tree, buildFolder(tree, file, findFumadocs), file)}
 	s.Dialect = markdown.Dialect{Anchors: sluggerAnchors}
-	s.Root = g.resolve(g.readRoot(g.read(file).Exports))
+	g.setRoot(g.resolve(g.readRoot(g.read(file).Exports)))
 	g.slash = g.readNextConfig()
 	library := findLibrary(tree, g.dir, "source")
 	g.file = cmp.Or(library, file)
@@ -79,9 +79,10 @@ func (g *fumadocs) readRoot(exports script.Value) string {
 
 // readNextConfig reads the base and the redirects, and reports whether addresses end in a slash.
 func (g scripted) readNextConfig() (slash bool) {
-	g.file = findScript(g.tree, g.dir, "next.config")
-	c := g.read(g.file, "redirects").Default
-	g.site.setURL(g.text(c, "basePath", "url", ""))
+	file := findScript(g.tree, g.dir, "next.config")
+	c := g.read(file, "redirects").Default
+	g.site.setPublishedURL(g.file, g.about(file).text(c, "basePath", "url", ""))
+	g = g.about(file)
 	g.site.LinksOmitBase = true
 	g.doubt(c.Get("redirects"), "redirects", "redirects", "some redirects may be missing")
 	for _, rule := range c.Get("redirects").Items() {
@@ -107,7 +108,7 @@ func (g *fumadocs) readLocales(i18n script.Value) {
 
 // split returns a file's path below the root, less its locale and extension.
 func (g *fumadocs) split(file string) (name, locale string) {
-	name = stemOf(source.Rel(file, g.site.Root))
+	name = stemOf(source.Rel(file, g.root()))
 	if top, rest, nested := strings.Cut(name, "/"); g.localeFolders && nested && slices.Contains(g.locales, top) {
 		return rest, top
 	}
@@ -147,14 +148,14 @@ func (g *fumadocs) includePaths(include markdown.Include) []string {
 }
 
 func (g *fumadocs) navigation(scope Scope, pages []Placed) []*Node {
-	top := g.site.Root
+	top := g.root()
 	if g.localeFolders {
 		top = path.Join(top, scope.Locale)
 	}
 	return arrangeFolders(top, pages, func(dir string, group *Node) {
-		meta := readFolderSettings(g.tree, dir, "meta."+scope.Locale)
+		meta := g.folderSettings(dir, "meta."+scope.Locale)
 		if !meta.Exists() {
-			meta = readFolderSettings(g.tree, dir, "meta")
+			meta = g.folderSettings(dir, "meta")
 		}
 		for _, child := range group.Children {
 			child.order = 2

@@ -219,7 +219,9 @@ func (h *hugo) cascades(page *hugoPage) []setting {
 		}
 	}
 	blocks = slices.Concat(blocks, h.config.Get("languages", page.language, "cascade").Items(), h.config.Get("cascade").Items())
-	return slices.DeleteFunc(blocks, func(block setting) bool { return !page.matches(firstSetting(block.Get("target"), block.Get("_target"))) })
+	return slices.DeleteFunc(blocks, func(block setting) bool {
+		return !page.matches(firstSetting(block.Get("target"), block.Get("_target")))
+	})
 }
 
 // matches applies a page matcher, as a production build does.

@@ -24,7 +24,18 @@ type scripted struct {
 	dir string
 	// file is the configuration that guesses are about.
 	file string
+	// home is the content root as the generator has it.
+	home string
 }
+
+func newScripted(s *Site, tree *source.Tree, dir, file string) scripted {
+	return scripted{defaults: defaults{s}, tree: tree, dir: dir, file: file}
+}
+
+func (g *scripted) setRoot(dir string) { g.site.Root, g.home = dir, dir }
+
+// root returns the folder that addresses start at.
+func (g scripted) root() string { return g.site.addressedFrom(g.home) }
 
 // findScript returns the first script in dir that has one of the stems for a name.
 func findScript(tree *source.Tree, dir string, stems ...string) string {
@@ -68,10 +79,14 @@ func (g scripted) read(file string, methods ...string) script.File {
 	}
 	read, err := script.Read(file, g.dir, g.tree.Setting, methods...)
 	if err != nil {
-		g.site.guess("", fmt.Sprintf("%s is left out, because it cannot be read: %v", file, err))
+		g.leaveOut(file, err)
 		return script.File{Default: script.Value{Kind: script.Unknown}, Exports: script.Value{Kind: script.Unknown}}
 	}
 	return read
+}
+
+func (g scripted) leaveOut(file string, err error) {
+	g.site.guess("", fmt.Sprintf("%s is left out, because it cannot be read: %v", file, err))
 }
 
 // about returns g with its guesses about another file.
@@ -143,14 +158,14 @@ func (g scripted) resolve(name string) string {
 // publishAt sets the origin from one setting and the base from another.
 func (g scripted) publishAt(origin, base string) {
 	g.site.setURL(origin)
-	g.site.setURL(base)
+	g.site.setPublishedURL(g.file, base)
 }
 
 // importPaths resolves an import, given the folders that its aliases may stand for.
 func (g scripted) importPaths(include markdown.Include, aliases []string, folders ...string) (paths []string) {
 	alias, rest, _ := strings.Cut(include.Target, "/")
 	if !slices.Contains(aliases, alias) {
-		return g.defaults.includePaths(include)
+		return g.includePaths(include)
 	}
 	for _, folder := range folders {
 		paths = append(paths, path.Join(folder, rest))
@@ -180,7 +195,7 @@ func (g scripted) readRedirectsFile(dir string) {
 	}
 	content, err := g.tree.Setting(file)
 	if err != nil {
-		g.site.guess("redirects", fmt.Sprintf("%s is left out, because it cannot be read: %v", file, err))
+		g.leaveOut(file, err)
 	}
 	for line := range strings.Lines(content) {
 		fields := strings.Fields(line)
@@ -198,14 +213,13 @@ func (g scripted) readRedirectsFile(dir string) {
 
 // addLocale adds a locale, at the front if it is the default.
 func (g scripted) addLocale(name, label string, isDefault bool) {
-	locales := slices.DeleteFunc(g.site.Locales, func(v Variant) bool { return v.Name == name && isDefault })
-	switch {
-	case isDefault:
-		locales = slices.Insert(locales, 0, Variant{Name: name, Label: label})
-	case !slices.ContainsFunc(locales, func(v Variant) bool { return v.Name == name }):
-		locales = append(locales, Variant{Name: name, Label: label})
+	s := g.site
+	if !slices.ContainsFunc(s.Locales, func(v Variant) bool { return v.Name == name }) {
+		s.Locales = append(s.Locales, Variant{Name: name, Label: label})
 	}
-	g.site.Locales = locales
+	if isDefault {
+		s.Locales = withDefault(s.Locales, name)
+	}
 }
 
 // sluggerAnchors is the rule of the package github-slugger.

@@ -36,7 +36,7 @@ func findPageMDX(tree *source.Tree, dir string) string {
 }
 
 func loadPageMDX(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &pageMDX{scripted: scripted{defaults{s}, tree, buildFolder(tree, file, findPageMDX), file}}
+	g := &pageMDX{scripted: newScripted(s, tree, buildFolder(tree, file, findPageMDX), file)}
 	c := g.read(findDocsConfig(tree, g.dir)).Default
 	entry := g.text(c, "entry", "root", "docs")
 	g.route = g.text(c, "docsPath", "", entry)
@@ -45,10 +45,10 @@ func loadPageMDX(s *Site, tree *source.Tree, file string) (generator, error) {
 	s.setURL(cmp.Or(c.Get("sitemap", "baseUrl").Text(), c.Get("llmsTxt", "baseUrl").Text()))
 	g.slash = g.readNextConfig()
 	declared := g.read(tree.Find(g.dir, "docs.json")).Default.Get("content", "docsRoot").Text()
-	s.Root = g.resolve("app/" + entry)
+	g.setRoot(g.resolve("app/" + entry))
 	for _, dir := range []string{declared, c.Get("contentDir").Text(), "app/" + entry, "src/app/" + entry, entry} {
 		if dir != "" && tree.IsDir(g.resolve(dir)) {
-			s.Root = g.resolve(dir)
+			g.setRoot(g.resolve(dir))
 			break
 		}
 	}
@@ -70,7 +70,7 @@ func (g *pageMDX) place(files []*markdown.File) []Placement {
 		}
 	}
 	return placeEach(files, func(file *markdown.File) Placement {
-		dir := path.Join("/", path.Dir(source.Rel(file.Path, g.site.Root)))
+		dir := path.Join("/", path.Dir(source.Rel(file.Path, g.root())))
 		// Next.js gives no fixed address to "_private" and "[parameter]" folders.
 		if !isFolderPage(file.Path) || strings.Contains(dir, "/_") || strings.Contains(dir, "/[") {
 			return Placement{State: Partial}
@@ -89,7 +89,7 @@ func (g *pageMDX) includePaths(include markdown.Include) []string {
 
 func (g *pageMDX) navigation(_ Scope, pages []Placed) []*Node {
 	pages = slices.DeleteFunc(slices.Clone(pages), func(page Placed) bool { return page.Meta.Get("hidden").True() })
-	root := arrangeFolders(g.site.Root, pages, func(_ string, group *Node) {
+	root := arrangeFolders(g.root(), pages, func(_ string, group *Node) {
 		if page := group.adopt(func(*Node) bool { return true }); page != nil {
 			group.Label, group.order = "", page.order
 		} else if withoutRouteGroups(group.name) == "" {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -110,16 +111,16 @@ func (n *Node) reorder(place markdown.FrontMatter) {
 	}
 }
 
-// readFolderSettings reads the JSON or YAML file that describes a folder to
-// the sidebar. One that is absent or unreadable says nothing.
-func readFolderSettings(tree *source.Tree, dir, stem string) markdown.FrontMatter {
-	file := tree.Find(dir, stem+".json", stem+".yml", stem+".yaml")
+// folderSettings reads the file that describes a folder to the sidebar, if there is one.
+func (g scripted) folderSettings(dir, stem string) setting {
+	file := g.tree.Find(dir, stem+".json", stem+".yml", stem+".yaml")
 	if file == "" {
-		return markdown.FrontMatter{}
+		return setting{}
 	}
-	content, _ := tree.Setting(file)
-	if path.Ext(file) == ".json" {
-		content = strings.ReplaceAll(content, "\t", " ") // YAML reads JSON, but for its tabs
+	node, err := (&settingsReader{tree: g.tree}).read(file)
+	if err != nil {
+		g.site.guess("", fmt.Sprintf("%v; its folder has the default label and order", err))
+		return setting{}
 	}
-	return markdown.Open(file, []byte("---\n"+strings.TrimPrefix(content, "---\n")+"\n---\n")).Meta
+	return markdown.ValueOf(node)
 }

@@ -39,7 +39,7 @@ func findStarlight(tree *source.Tree, dir string) string {
 }
 
 func loadStarlight(s *Site, tree *source.Tree, file string) (generator, error) {
-	g := &starlight{scripted: scripted{defaults{s}, tree, path.Dir(file), file}, locales: map[string]string{}}
+	g := &starlight{scripted: newScripted(s, tree, path.Dir(file), file), locales: map[string]string{}}
 	c := g.read(file).Default
 	options := script.Value{Kind: script.Unknown}
 	for _, integration := range c.Get("integrations").Items() {
@@ -48,7 +48,7 @@ func loadStarlight(s *Site, tree *source.Tree, file string) (generator, error) {
 		}
 	}
 	g.sourceDir = g.resolve(g.text(c, "srcDir", "root", "src"))
-	s.Root = path.Join(g.sourceDir, "content/docs")
+	g.setRoot(path.Join(g.sourceDir, "content/docs"))
 	g.publishAt(g.text(c, "site", "url", ""), g.text(c, "base", "url", "/"))
 	g.asFiles, g.slash = g.text(c, "build.format", "", "directory") == "file", g.text(c, "trailingSlash", "", "ignore") != "never"
 	s.Dialect = markdown.Dialect{Anchors: sluggerAnchors, Syntax: markdown.ColonBlocks}
@@ -76,11 +76,9 @@ func loadStarlight(s *Site, tree *source.Tree, file string) (generator, error) {
 var (
 	astroRest      = regexp.MustCompile(`\[\.\.\.(\w+)\]`)
 	astroParameter = regexp.MustCompile(`\[(\w+)\]`)
-	spacedDashes   = strings.NewReplacer(" --- ", "  ", " -- ", "  ")
 
-	// smartDashAnchors leaves other dashes alone, since those are options in code.
 	smartDashAnchors = &markdown.AnchorRule{
-		Slug:   func(heading string) string { return sluggerSlug(spacedDashes.Replace(heading)) },
+		Slug:   func(heading string) string { return sluggerSlug(dropSmartDashes(heading)) },
 		Repeat: markdown.NumberedFrom1,
 	}
 )
@@ -119,7 +117,7 @@ func (g *starlight) readLocales(options script.Value) {
 func (g *starlight) slug(file *markdown.File) string {
 	slug := strings.Trim(file.Meta.Get("slug").String(), "/")
 	if slug == "" {
-		segments := strings.Split(stemOf(source.Rel(file.Path, g.site.Root)), "/")
+		segments := strings.Split(stemOf(source.Rel(file.Path, g.root())), "/")
 		for i := range segments {
 			segments[i] = sluggerSlug(segments[i])
 		}
@@ -197,7 +195,7 @@ func (b starlightSidebar) entries(items script.Value) (nodes []*Node) {
 
 func (b starlightSidebar) generated(directory string) []*Node {
 	shown := slices.DeleteFunc(slices.Clone(b.pages), func(page Placed) bool { return page.Meta.Get("sidebar", "hidden").True() })
-	return arrangeFolders(path.Join(b.site.Root, b.folder, directory), shown, func(_ string, group *Node) {
+	return arrangeFolders(path.Join(b.root(), b.folder, directory), shown, func(_ string, group *Node) {
 		group.Label, group.order = group.name, unordered
 		for _, child := range group.Children {
 			if child.isPage() {

@@ -35,11 +35,12 @@ type vitepress struct {
 
 func loadVitePress(s *Site, tree *source.Tree, file string) (generator, error) {
 	dir := path.Clean(file[:strings.LastIndex(file, ".vitepress/")])
-	g := &vitepress{scripted: scripted{defaults{s}, tree, dir, file}, locales: map[string]string{}, sidebars: map[string]script.Value{}}
+	g := &vitepress{scripted: newScripted(s, tree, dir, file), locales: map[string]string{}, sidebars: map[string]script.Value{}}
 	c := g.read(file).Default
 	s.Name = cmp.Or(c.Get("locales", "root", "title").Text(), c.Get("title").Text())
 	s.Description = cmp.Or(c.Get("locales", "root", "description").Text(), c.Get("description").Text())
-	s.Root, s.LinksOmitBase = g.resolve(g.text(c, "srcDir", "root", ".")), true
+	s.LinksOmitBase = true
+	g.setRoot(g.resolve(g.text(c, "srcDir", "root", ".")))
 	g.publishAt(g.text(c, "sitemap.hostname", "url", ""), g.text(c, "base", "url", "/"))
 	s.Dialect = markdown.Dialect{Anchors: vitepressAnchors, Syntax: markdown.Components | markdown.ColonBlocks | markdown.ArrowIncludes}
 	g.doubt(c.Get("markdown", "anchor", "slugify"), "markdown.anchor.slugify", "", "headings get the default ids")
@@ -89,7 +90,7 @@ func (g *vitepress) readLocales(c script.Value) {
 // readSidebar prefers the further configuration that VitePress 2 allows in a folder of pages.
 func (g *vitepress) readSidebar(locale, folder string, options script.Value) {
 	file, sidebar := g.file, options.Get("themeConfig", "sidebar")
-	if further := findScript(g.tree, path.Join(g.site.Root, folder), "config"); mentions(g.tree, further, "sidebar") {
+	if further := findScript(g.tree, path.Join(g.root(), folder), "config"); mentions(g.tree, further, "sidebar") {
 		if own := g.read(further).Default.Get("themeConfig", "sidebar"); own.Kind > script.Unknown {
 			file, sidebar = further, own
 		}
@@ -123,7 +124,7 @@ func vitepressSlug(heading string) string {
 
 func (g *vitepress) place(files []*markdown.File) []Placement {
 	return placeEach(files, func(file *markdown.File) Placement {
-		rel := source.Rel(file.Path, g.site.Root)
+		rel := source.Rel(file.Path, g.root())
 		if path.Ext(rel) != ".md" || matchesGlob(g.exclude, rel) {
 			return Placement{State: Partial}
 		}
@@ -202,7 +203,7 @@ func vitepressEntries(items script.Value, base string, byRoute map[string]Placed
 
 func (g *vitepress) includePaths(include markdown.Include) []string {
 	if rest, ok := strings.CutPrefix(include.Target, "@"); ok {
-		return []string{path.Join(g.site.Root, rest)}
+		return []string{path.Join(g.root(), rest)}
 	}
 	return []string{path.Join(path.Dir(include.From), include.Target)}
 }
