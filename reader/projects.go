@@ -22,10 +22,11 @@ type listProjectsReply struct {
 }
 
 type listedProject struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	URL         string `json:"url"`
-	Pages       int    `json:"pages"`
+	Name         string `json:"name"`
+	Description  string `json:"description"`
+	URL          string `json:"url"`
+	Pages        int    `json:"pages"`
+	Instructions string `json:"instructions,omitempty"`
 	// The default comes first in each.
 	Versions []string `json:"versions"`
 	Locales  []string `json:"locales"`
@@ -37,7 +38,7 @@ func (v view) listProjects(listProjectsArgs) (*listProjectsReply, error) {
 		first := project.Editions[0]
 		reply.cite(v, first)
 		reply.Projects = append(reply.Projects, listedProject{
-			project.Name, project.Description, startOf(first), len(first.Pages), versionAxis.names(project.Editions), localeAxis.names(project.Editions),
+			project.Name, project.Description, startOf(first), len(first.Pages), project.Site.Instructions, versionAxis.names(project.Editions), localeAxis.names(project.Editions),
 		})
 	}
 	return reply, nil

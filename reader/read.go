@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -25,17 +26,18 @@ type readPageReply struct {
 	pageRef
 	RedirectedFrom string `json:"redirectedFrom,omitempty"`
 	// RedirectsTo is set, and the page is empty, if the address leads out of the docs.
-	RedirectsTo  string `json:"redirectsTo,omitempty"`
-	LastChanged  string `json:"lastChanged,omitempty"`
-	Section      string `json:"section,omitempty"`
-	Stability    string `json:"stability,omitempty"`
-	Content      string `json:"markdown"`
-	Characters   int    `json:"characters"`
-	Offset       int    `json:"offset"`
-	NextOffset   *int   `json:"nextOffset"`
-	SHA256       string `json:"sha256"`
-	SourceSHA256 string `json:"sourceSha256"`
-	SourceURL    string `json:"sourceUrl,omitempty"`
+	RedirectsTo  string             `json:"redirectsTo,omitempty"`
+	LastChanged  string             `json:"lastChanged,omitempty"`
+	Section      string             `json:"section,omitempty"`
+	Stability    string             `json:"stability,omitempty"`
+	Agent        *markdown.Contract `json:"agent,omitempty"` // with the page's first part
+	Content      string             `json:"markdown"`
+	Characters   int                `json:"characters"`
+	Offset       int                `json:"offset"`
+	NextOffset   *int               `json:"nextOffset"`
+	SHA256       string             `json:"sha256"`
+	SourceSHA256 string             `json:"sourceSha256"`
+	SourceURL    string             `json:"sourceUrl,omitempty"`
 
 	Outline []outlineEntry `json:"outline,omitempty"`
 	// OutlineOmitted counts the headings that the outline has no room for.
@@ -86,6 +88,8 @@ func (v view) readPage(args readPageArgs) (*readPageReply, error) {
 	}
 	if e.id != e.page.Address {
 		reply.Section = e.id
+	} else if args.Offset == 0 {
+		reply.Agent = e.page.Contract
 	}
 	if args.Offset > reply.Characters {
 		return nil, mcpserver.Invalid("Pass a nextOffset back, or start again from 0.", "Offset %d is past the end; there are %d characters.", args.Offset, reply.Characters)

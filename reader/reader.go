@@ -25,10 +25,15 @@ const maxRequestBytes = 64 << 10
 // Options configure Open. The zero value serves the docs around the working
 // directory, as they are at the start.
 type Options struct {
-	// Source is the folder to serve. If empty, it is the nearest one with a
-	// configuration, up to the git root; else that root's docs folder; else
-	// the working directory.
+	// Source is the folder or git URL to serve. If empty, and there are no
+	// Projects, it is the nearest folder with a configuration, up to the git
+	// root; else that root's docs folder; else the working directory.
 	Source string
+	// Refs are branches, tags or commits of Source to serve as versions, the
+	// first as the default, in place of its files.
+	Refs []string
+	// Projects are further sources, each served as a project.
+	Projects []Project
 	// Watch keeps the served pages in step with the files.
 	Watch bool
 	// Logger is told of faulty files and of reloads. If nil, nothing is logged.
@@ -39,7 +44,30 @@ type Options struct {
 	Release string
 }
 
-// A Server serves one source. It is safe for concurrent use.
+// A Project is one source of a server that has several.
+type Project struct {
+	Name string
+	// Source and Refs are as in Options.
+	Source string
+	Refs   []string
+}
+
+func (o Options) inputs() (inputs []snapshot.Input, err error) {
+	if o.Source == "" && (len(o.Projects) == 0 || len(o.Refs) > 0) {
+		if o.Source, err = source.Discover(".", site.IsConfigured); err != nil {
+			return nil, err
+		}
+	}
+	if o.Source != "" {
+		inputs = append(inputs, snapshot.Input{Location: o.Source, Refs: o.Refs})
+	}
+	for _, p := range o.Projects {
+		inputs = append(inputs, snapshot.Input{Name: p.Name, Location: p.Source, Refs: p.Refs})
+	}
+	return inputs, nil
+}
+
+// A Server serves its sources. It is safe for concurrent use.
 type Server struct {
 	live   *snapshot.Live
 	mcp    *mcp.Server
@@ -52,12 +80,9 @@ type Server struct {
 // indexed, so that a client's handshake is not kept waiting; see [Server.Wait].
 func Open(options Options) (*Server, error) {
 	logger := cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	dir := options.Source
-	if dir == "" {
-		var err error
-		if dir, err = source.Discover(".", site.IsConfigured); err != nil {
-			return nil, err
-		}
+	inputs, err := options.inputs()
+	if err != nil {
+		return nil, err
 	}
 	s := &Server{}
 	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
@@ -65,8 +90,7 @@ func Open(options Options) (*Server, error) {
 	s.addResources()
 	s.addPrompts()
 	s.routes = s.newRoutes()
-	var err error
-	s.live, err = snapshot.Start(dir, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
+	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +102,8 @@ type Status struct {
 	Name       string
 	Pages      int
 	Provenance Provenance
+	// Guesses are what the sites' files did not settle.
+	Guesses []string
 }
 
 // Wait returns once the docs are indexed. It fails if they have no page.
@@ -86,7 +112,13 @@ func (s *Server) Wait(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return Status{snap.Name, snap.Pages(), provenanceOf(snap, snap.Editions[0])}, nil
+	status := Status{Name: snap.Name, Pages: snap.Pages(), Provenance: provenanceOf(snap, snap.Editions[0])}
+	for _, project := range snap.Projects {
+		for _, guess := range project.Site.Guesses {
+			status.Guesses = append(status.Guesses, guess.String())
+		}
+	}
+	return status, nil
 }
 
 // Close stops watching the files.

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,18 +23,24 @@ import (
 // clientFlags are the flags of the commands that call a tool.
 type clientFlags struct {
 	from   string
+	refs   []string
 	asJSON bool
 	pins
 }
 
 type pins struct {
+	Project string `json:"project,omitempty"`
 	Version string `json:"version,omitempty"`
+	Locale  string `json:"locale,omitempty"`
 }
 
 func (f *clientFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.from, "from", "", "a folder, or the `URL` of a running server (default: the docs around the current folder)")
+	command.Flags().StringVar(&f.from, "from", "", "a folder, a git URL, or the `URL` of a running server (default: the docs around the current folder)")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print the tool's reply as JSON")
 	command.Flags().StringVar(&f.Version, "version", "", "the `version` of the docs")
+	command.Flags().StringVar(&f.Locale, "locale", "", "their `locale`, where there are several")
+	command.Flags().StringVar(&f.Project, "project", "", "their `project`, where there are several")
+	command.Flags().StringArrayVar(&f.refs, "ref", nil, "read this `branch, tag or commit` of a folder or git URL")
 }
 
 // A client calls the public tools, so a terminal shows what an agent gets.
@@ -47,18 +54,26 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	ctx := command.Context()
 	c := &client{out: command.OutOrStdout(), asJSON: f.asJSON}
 	connector := mcp.NewClient(&mcp.Implementation{Name: "docent", Version: release()}, nil)
-	if endpoint, err := url.Parse(f.from); err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https") {
+	if endpoint, err := url.Parse(f.from); err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https") && !f.namesRepository() {
 		if c.session, err = connector.Connect(ctx, remoteTransport(*endpoint), nil); err != nil {
-			return nil, fmt.Errorf("no MCP server answers at %s: %w\nCheck that it is running, and that the URL ends in %s", endpoint.Redacted(), err, reader.EndpointPath)
+			return nil, fmt.Errorf("no MCP server answers at %s: %w\nCheck that it is running and that the URL ends in %s or, for a git repository, in .git",
+				endpoint.Redacted(), err, reader.EndpointPath)
 		}
 		return c, nil
 	}
-	transport, err := localTransport(ctx, f.from)
+	transport, err := localTransport(ctx, reader.Options{Source: f.from, Refs: f.refs})
 	if err != nil {
 		return nil, err
 	}
 	c.session, err = connector.Connect(ctx, transport, nil)
 	return c, err
+}
+
+// namesRepository tells a git URL from a server's, where both are HTTP.
+func (f *clientFlags) namesRepository() bool {
+	address := strings.TrimSuffix(f.from, "/")
+	return len(f.refs) > 0 || strings.HasSuffix(address, ".git") || slices.ContainsFunc([]string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org"},
+		func(forge string) bool { return strings.HasPrefix(address, "https://"+forge+"/") })
 }
 
 func remoteTransport(endpoint url.URL) mcp.Transport {
@@ -71,10 +86,11 @@ func remoteTransport(endpoint url.URL) mcp.Transport {
 	}
 }
 
-func localTransport(ctx context.Context, source string) (mcp.Transport, error) {
+func localTransport(ctx context.Context, options reader.Options) (mcp.Transport, error) {
 	status := newStatusLine(os.Stderr)
 	defer status.clear()
-	server, err := reader.Open(reader.Options{Source: source, Logger: slog.New(status), Progress: status.progress, Release: release()})
+	options.Logger, options.Progress, options.Release = slog.New(status), status.progress, release()
+	server, err := reader.Open(options)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func run() int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.SetVersionTemplate(versionLine())
-	root.AddCommand(serveCommand(), searchCommand(), readCommand(), versionCommand())
+	root.AddCommand(serveCommand(), searchCommand(), readCommand(), initCommand(), versionCommand())
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {

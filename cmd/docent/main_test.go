@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"docent": mai
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"listen": listen, "windows": saveAsWindows},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"listen": listen, "windows": saveAsWindows, "uncomment": uncomment},
 	})
 }
 
@@ -56,4 +56,11 @@ func saveAsWindows(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")), 0o600))
 	}
+}
+
+var commentedSetting = regexp.MustCompile(`(?m)^# ([a-z]+: )`)
+
+// uncomment turns on every setting of a file that init wrote.
+func uncomment(ts *testscript.TestScript, _ bool, names []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(names[0]), []byte(commentedSetting.ReplaceAllString(ts.ReadFile(names[0]), "$1")), 0o600))
 }

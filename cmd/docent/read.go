@@ -16,9 +16,10 @@ type readArguments struct {
 }
 
 type readReply struct {
-	Markdown   string
-	SHA256     string
-	NextOffset *int
+	Markdown    string
+	SHA256      string
+	RedirectsTo string
+	NextOffset  *int
 }
 
 func readCommand() *cobra.Command {
@@ -45,6 +46,9 @@ tool; continue a long page with --offset.`,
 				var reply readReply
 				if printed, err := c.call(command.Context(), "read_page", arguments, &reply); printed || err != nil {
 					return err
+				}
+				if reply.RedirectsTo != "" {
+					return fmt.Errorf("%s redirects to %s, which is outside these docs", args[0], reply.RedirectsTo)
 				}
 				if hash != "" && hash != reply.SHA256 {
 					return errors.New("the page changed while it was being read; read it again")

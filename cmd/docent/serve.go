@@ -11,33 +11,62 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
 )
 
 func serveCommand() *cobra.Command {
-	var address string
+	var address, operatorFile string
+	var options reader.Options
 	command := &cobra.Command{
 		Use:   "serve [SOURCE]",
 		Short: "Serve docs to agents, read-only",
-		Long: `Serve the docs in the folder SOURCE over MCP: on standard input and output,
-or with --http at /mcp. Edits show within a second.
+		Long: `Serve the docs in SOURCE, a folder or a git URL, over MCP: on standard input and
+output, or with --http at /mcp. Edits show within a second.
 
-Without SOURCE, it is the nearest folder with a docent.yaml, up to the git root;
-else that root's docs folder; else the current folder.`,
+Without SOURCE, it is the nearest folder with a docent.yaml or a site generator's
+configuration, up to the git root; else that root's docs folder; else the current folder.`,
 		Example: `  docent serve
   docent serve ./docs --http 8080           this machine only
-  docent serve ./docs --http 0.0.0.0:8080   any machine`,
-		Args: needs(0, 1, "at most one folder"),
+  docent serve ./docs --http 0.0.0.0:8080   any machine
+  docent serve --ref main --ref v2.1.0      two versions, from git
+  docent serve https://git.example/kiln.git`,
+		Args: needs(0, 1, "at most one source"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return serve(command.Context(), strings.Join(args, ""), address)
+			options.Source = strings.Join(args, "")
+			if operatorFile != "" {
+				if err := addProjects(&options, operatorFile); err != nil {
+					return err
+				}
+			}
+			return serve(command.Context(), options, address)
 		},
 	}
 	command.Flags().StringVar(&address, "http", "", "serve HTTP on this `address`; a bare port means loopback")
+	command.Flags().StringArrayVar(&options.Refs, "ref", nil, "serve this `branch, tag or commit` as a version; repeat it, the default first")
+	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, which lists further sources")
 	return command
 }
 
-func serve(ctx context.Context, source, address string) error {
+func addProjects(options *reader.Options, operatorFile string) error {
+	operator, err := config.ReadOperator(operatorFile, source.IsGitURL)
+	if err != nil {
+		return err
+	}
+	for _, s := range operator.Sources {
+		if !s.Draft {
+			options.Projects = append(options.Projects, reader.Project{Name: s.Name, Source: s.Source, Refs: s.Refs})
+		}
+	}
+	if len(operator.Sources) > 0 && len(options.Projects) == 0 && options.Source == "" {
+		return fmt.Errorf("every source in %s is a draft, so there is nothing to serve", operatorFile)
+	}
+	return nil
+}
+
+func serve(ctx context.Context, options reader.Options, address string) error {
 	started := time.Now()
 	status := newStatusLine(os.Stderr)
 	logger := slog.New(status)
@@ -49,7 +78,8 @@ func serve(ctx context.Context, source, address string) error {
 		}
 		defer listener.Close()
 	}
-	server, err := reader.Open(reader.Options{Source: source, Watch: true, Logger: logger, Progress: status.progress, Release: release()})
+	options.Watch, options.Logger, options.Progress, options.Release = true, logger, status.progress, release()
+	server, err := reader.Open(options)
 	if err != nil {
 		return err
 	}
@@ -61,6 +91,9 @@ func serve(ctx context.Context, source, address string) error {
 	go func() {
 		served, err := server.Wait(context.WithoutCancel(ctx))
 		status.clear()
+		for _, guess := range served.Guesses {
+			logger.Info("guessed: " + guess)
+		}
 		if err == nil {
 			logger.Info(fmt.Sprintf("serving %s of %s, indexed in %s", count(served.Pages, "page"), served.Name, time.Since(started).Round(time.Millisecond)))
 		}

@@ -71,13 +71,11 @@ func (c Config) Sets(key string) bool { return c.keys[key] > 0 }
 // for each fault.
 func Parse(name, content string) (Config, error) {
 	var c Config
-	file, err := decodeStrict(name, content, &c)
+	file, err := decodeStrict(name, content, &c, operatorKeys)
 	if err != nil {
 		return Config{}, err
 	}
-	if c.Format < 0 || c.Format > Format {
-		file.fault("format", fmt.Sprintf("this release reads format %d, not %d; upgrade Docent", Format, c.Format))
-	}
+	file.checkFormat(c.Format)
 	if n := text.Length(c.Instructions); n > MaxInstructions {
 		file.fault("instructions", fmt.Sprintf("they have %d characters and the limit is %d; move the detail to a page and point to it", n, MaxInstructions))
 	}
@@ -99,6 +97,12 @@ func Parse(name, content string) (Config, error) {
 	}
 	c.keys = file.lines
 	return c, file.err()
+}
+
+func (f *file) checkFormat(format int) {
+	if format < 0 || format > Format {
+		f.fault("format", fmt.Sprintf("this release reads format %d, not %d; upgrade Docent", Format, format))
+	}
 }
 
 // namedFolder checks an item of a list that has a name and a path.

@@ -26,6 +26,8 @@ type file struct {
 	name   string
 	lines  map[string]int // by dotted key
 	faults []error
+	// foreignKeys belong in the operator's file.
+	foreignKeys []string
 }
 
 func (f *file) fault(key, message string) { f.faultAt(f.lines[key], key+": "+message) }
@@ -37,8 +39,8 @@ func (f *file) faultAt(line int, message string) {
 func (f *file) err() error { return errors.Join(f.faults...) }
 
 // decodeStrict fills the struct at target and refuses keys that it lacks.
-func decodeStrict[T any](name, content string, target *T) (*file, error) {
-	f := &file{name: name, lines: map[string]int{}}
+func decodeStrict[T any](name, content string, target *T, foreignKeys []string) (*file, error) {
+	f := &file{name: name, foreignKeys: foreignKeys, lines: map[string]int{}}
 	decoder := yaml.NewDecoder(strings.NewReader(text.PlainYAMLSpaces(content)))
 	for documents := 0; ; documents++ {
 		var document yaml.Node
@@ -102,13 +104,13 @@ func (f *file) decodeStruct(node *yaml.Node, value reflect.Value, parent string)
 			f.lines[key] = line
 			f.decode(pair[1], value.FieldByIndex(index), key)
 		default:
-			f.faultAt(line, unknownKey(name, slices.Sorted(maps.Keys(fields))))
+			f.faultAt(line, f.unknownKey(name, slices.Sorted(maps.Keys(fields))))
 		}
 	}
 }
 
-func unknownKey(name string, valid []string) string {
-	if slices.Contains(operatorKeys, strings.ToLower(strings.ReplaceAll(name, "-", "_"))) {
+func (f *file) unknownKey(name string, valid []string) string {
+	if slices.Contains(f.foreignKeys, strings.ToLower(strings.ReplaceAll(name, "-", "_"))) {
 		return fmt.Sprintf("%q is the operator's setting and cannot travel with the docs; remove it here and see docent serve --help", name)
 	}
 	if near := text.Nearest(name, slices.Values(valid), 1); len(near) > 0 {

@@ -17,6 +17,8 @@ const IntroAnchor = "@intro"
 type Document struct {
 	Title       string
 	Description string
+	// Contract is nil unless the front matter has one. It is in Text too.
+	Contract *Contract
 	// Text is the page as it is served.
 	Text string
 	// Sections cover Text without gaps; there is at least one.

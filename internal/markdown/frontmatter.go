@@ -52,11 +52,24 @@ func valueOf(node *yaml.Node) FrontMatter {
 }
 
 // String returns a single value as it is written, on one line.
-func (m FrontMatter) String() string {
+func (m FrontMatter) String() string { return text.OneLine(m.Text()) }
+
+// Text returns a single value with its lines.
+func (m FrontMatter) Text() string {
 	if m.node == nil || m.node.Kind != yaml.ScalarNode || m.node.Tag == "!!null" {
 		return ""
 	}
-	return text.OneLine(m.node.Value)
+	return strings.TrimSpace(m.node.Value)
+}
+
+// Keys returns the keys of a mapping, as they are written.
+func (m FrontMatter) Keys() (keys []string) {
+	if m.node != nil && m.node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(m.node.Content, 2) {
+			keys = append(keys, pair[0].Value)
+		}
+	}
+	return keys
 }
 
 // Exists reports whether there is a value, even an empty one.

@@ -13,12 +13,14 @@ import (
 // Parse makes the page that is served from a file.
 func Parse(f File, dialect Dialect, site Site) *Document {
 	dialect.Syntax = syntaxOf(f.Path, dialect.Syntax)
-	c, err := collect(f, dialect, site)
+	contract, problems := readContract(f)
+	c, err := collect(f, dialect, site, contract.markdown())
 	if err != nil {
 		c = newCollector(unchanged(f), dialect, site)
 		c.doc.Problems = []text.Problem{{Path: f.Path, Message: fmt.Sprintf("it is served as plain text, because the parser failed: %v", err)}}
 	}
 	doc := c.doc
+	doc.Contract, doc.Problems = contract, append(doc.Problems, problems...)
 	doc.Title = cmp.Or(f.Meta.Get("title").String(), c.title(), site.DefaultTitle())
 	doc.Description = cmp.Or(f.Meta.Get("description").String(), c.summary)
 	lead := ""
@@ -42,16 +44,16 @@ func unchanged(f File) rewritten {
 
 // collect parses a file and gathers its structure. A panic in the parser must
 // not stop the other pages.
-func collect(f File, dialect Dialect, site Site) (c *collector, err error) {
+func collect(f File, dialect Dialect, site Site, contract string) (c *collector, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
 	if dialect.Syntax == 0 {
-		c = newCollector(unchanged(f), dialect, site)
+		c = newCollector(unchanged(f).withContract(contract, f.Path), dialect, site)
 	} else {
-		c = newCollector(rewrite(f, dialect.Syntax, site), dialect, site)
+		c = newCollector(rewrite(f, dialect.Syntax, site).withContract(contract, f.Path), dialect, site)
 	}
 	var root ast.Node
 	root, c.state = parseTree(c.source, dialect.Syntax != 0)

@@ -94,10 +94,27 @@ func Detect(tree *source.Tree) (*Site, error) {
 	return own, nil
 }
 
+// DetectVersion works out another version of a site in its tree. What the
+// site withholds stays withheld, and a version from before there was a
+// docent.yaml follows the one that there is now.
+func DetectVersion(tree *source.Tree, now *Site) (*Site, error) {
+	s, err := Detect(tree)
+	if err == nil && s.ConfigPath == "" && now.ConfigPath != "" {
+		only := s.only
+		if s, err = complete(&Site{ConfigPath: now.ConfigPath, Config: now.Config}, tree, now.dir); err == nil {
+			s.only = cmp.Or(now.only, only)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.exclude = append(s.exclude, now.exclude...)
+	return s, nil
+}
+
 // DetectIn works out the site in dir, without looking above it.
 func DetectIn(tree *source.Tree, dir string) (*Site, error) {
-	s := &Site{ConfigPath: findConfig(tree, dir), Generator: plainName}
-	home := dir
+	s := &Site{ConfigPath: findConfig(tree, dir)}
 	if s.ConfigPath != "" {
 		content, err := tree.Setting(s.ConfigPath)
 		if err != nil {
@@ -106,6 +123,15 @@ func DetectIn(tree *source.Tree, dir string) (*Site, error) {
 		if s.Config, err = config.Parse(s.ConfigPath, content); err != nil {
 			return nil, err
 		}
+	}
+	return complete(s, tree, dir)
+}
+
+// complete adds what the generator says to a site that has only its docent.yaml.
+func complete(s *Site, tree *source.Tree, dir string) (*Site, error) {
+	s.dir, s.Generator = dir, plainName
+	home := dir
+	if s.ConfigPath != "" {
 		home = path.Dir(s.ConfigPath)
 	}
 	if err := s.loadGenerator(tree, dir, home); err != nil {

@@ -48,6 +48,7 @@ type Site struct {
 
 	generator generator
 	exclude   source.Patterns
+	dir       string // where it was looked for
 	only      string // the folder that is served, if the operator named one within the site
 }
 
@@ -64,6 +65,13 @@ type Guess struct {
 	// Key is the key of docent.yaml that does, if there is one.
 	Key     string
 	Message string
+}
+
+func (g Guess) String() string {
+	if g.Key == "" {
+		return g.Message
+	}
+	return fmt.Sprintf("%s; %q in docent.yaml overrides that", g.Message, g.Key)
 }
 
 // guess reports a guess, unless docent.yaml has settled the matter.

@@ -19,7 +19,7 @@ func BenchmarkBuild(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		plan, err := NewPlan(tree, "")
+		plan, err := NewPlan(tree, "", nil)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -35,6 +35,9 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 	}
 	for i, plan := range plans {
 		for _, planned := range plan.projects {
+			if i > 0 && !plans[0].serves(planned.name) {
+				continue
+			}
 			editions, problems := b.buildSite(plan, planned, i > 0)
 			s.adopt(planned, editions)
 			if i == 0 { // other versions are past mending
@@ -109,6 +112,14 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, further bool) ([
 	}
 	revision := plan.tree.Revision(inputsOf(contents))
 	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
+
+	if !further {
+		for name, day := range plan.tree.LastChanged(planned.files) {
+			if page := table.byPath[name]; page != nil && page.Changed == "" && !revision.Changed[name] {
+				page.Changed = day
+			}
+		}
+	}
 
 	var editions []*Edition
 	for _, scope := range scopes {

@@ -29,6 +29,9 @@ func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 	served = sha256.Sum256(util.StringToReadOnlyBytes(doc.Text))
 	r := append(make(record, 0, 1024), served[:]...)
 	r.add(doc.Title, doc.Description)
+	if doc.Contract != nil {
+		r.count(doc.Contract.TokenBudget) // the rest is in the text
+	}
 	r.count(len(doc.Sections))
 	for _, section := range doc.Sections {
 		r.add(section.Anchor)

@@ -1,20 +1,21 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
-	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
 // LiveOptions configure Start.
 type LiveOptions struct {
-	// Follow rebuilds the snapshot when the source changes.
+	// Follow rebuilds the snapshot when a source changes.
 	Follow bool
 	Logger *slog.Logger
 	// Progress is told of the first build only.
@@ -23,40 +24,65 @@ type LiveOptions struct {
 	OnSwap func(*Snapshot)
 }
 
-// Live is the current snapshot of a source.
+// Live is the current snapshot of some inputs.
 type Live struct {
-	dir     string
-	folder  *source.Folder
-	builder Builder
+	feeds   []*feed
 	options LiveOptions
-
 	first   About
+	stop    context.CancelFunc
+
 	current atomic.Pointer[Snapshot]
 	ready   chan struct{}
 	err     error // of the first build; set before ready is closed
-	stop    context.CancelFunc
+
+	swapping sync.Mutex
+	parts    []*Snapshot // by feed
 }
 
-// Start detects the site in dir, then builds its snapshot in the background.
-func Start(dir string, options LiveOptions) (*Live, error) {
-	l := &Live{dir: dir, folder: source.NewFolder(dir, options.Follow), options: options, ready: make(chan struct{})}
-	plan, err := l.plan()
-	if err == nil && plan.isEmpty() {
-		plan.tree.Close()
-		err = l.noPages(plan, plan.tree.Problems())
-	}
-	if err != nil {
-		l.folder.Close()
-		return nil, err
+// Start detects the sites in the inputs, then builds their snapshot in the background.
+func Start(inputs []Input, options LiveOptions) (*Live, error) {
+	l := &Live{options: options, ready: make(chan struct{}), parts: make([]*Snapshot, len(inputs))}
+	var loads []*load
+	var abouts []About
+	for _, input := range inputs {
+		first, err := l.open(input)
+		if err != nil {
+			for _, other := range loads {
+				other.close()
+			}
+			l.closeFeeds()
+			return nil, err
+		}
+		loads, abouts = append(loads, first), append(abouts, first.plans[0].About)
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	l.first, l.stop = plan.About, stop
-	go l.run(ctx, plan)
+	l.first, l.stop = l.about(abouts), stop
+	go l.run(ctx, loads)
 	return l, nil
 }
 
-// Close stops following the source.
+func (l *Live) open(input Input) (*load, error) {
+	f, err := newFeed(input, l.options.Follow, l.options.Logger)
+	if err != nil {
+		return nil, err
+	}
+	l.feeds = append(l.feeds, f)
+	first, err := f.load()
+	if err == nil && first.plans[0].isEmpty() {
+		defer first.close()
+		return nil, f.noPages(first.plans[0], first.plans[0].tree.Problems())
+	}
+	return first, err
+}
+
+// Close stops following the sources.
 func (l *Live) Close() { l.stop() }
+
+func (l *Live) closeFeeds() {
+	for _, f := range l.feeds {
+		f.source.Close()
+	}
+}
 
 // About describes the docs, even before their first snapshot is ready.
 func (l *Live) About() About {
@@ -79,41 +105,38 @@ func (l *Live) Wait(ctx context.Context) (*Snapshot, error) {
 	}
 }
 
-func (l *Live) plan() (*Plan, error) {
-	tree, err := l.folder.Open()
-	if err != nil {
-		return nil, err
+func (l *Live) run(ctx context.Context, loads []*load) {
+	defer l.closeFeeds()
+	for i, f := range l.feeds {
+		f.builder.Progress = l.options.Progress
+		l.parts[i] = f.build(loads[i])
+		if f.builder.Progress = nil; l.parts[i].Pages() == 0 && l.err == nil {
+			l.err = f.noPages(loads[i].plans[0], l.parts[i].Problems)
+		}
+		loads[i] = nil
 	}
-	plan, err := NewPlan(tree, "")
-	if before := l.Current(); err == nil && before != nil && plan.Site.Config.Root == "" &&
-		plan.Site.Root != before.Projects[0].Site.Root && source.Within(before.Projects[0].Site.Root, plan.Site.Root) && !tree.IsDir(before.Projects[0].Site.Root) {
-		// Falling back on the folder above would publish files that were never docs.
-		err = fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", before.Projects[0].Site.Root)
+	if l.err == nil {
+		l.err = l.swap(0, l.parts[0])
 	}
-	if err != nil {
-		tree.Close()
-		return nil, err
+	if close(l.ready); l.err != nil || !l.options.Follow {
+		return
 	}
-	return plan, nil
+	var following sync.WaitGroup
+	for i := range l.feeds {
+		following.Go(func() { l.follow(ctx, i) })
+	}
+	following.Wait()
 }
 
-func (l *Live) run(ctx context.Context, first *Plan) {
-	defer l.folder.Close()
-	l.builder.Progress = l.options.Progress
-	built := l.build(first)
-	if l.builder.Progress = nil; built.Pages() == 0 {
-		l.err = l.noPages(first, built.Problems)
-	} else {
-		l.swap(built)
-	}
-	close(l.ready)
-
-	failure := ""
-	for l.err == nil && l.options.Follow && l.folder.Wait(ctx) == nil {
-		plan, err := l.plan()
+func (l *Live) follow(ctx context.Context, i int) {
+	f, failure := l.feeds[i], ""
+	for f.source.Wait(ctx) == nil {
+		next, err := f.load()
+		if err == nil {
+			err = l.swap(i, f.build(next))
+		}
 		if err == nil {
 			failure = ""
-			l.swap(l.build(plan))
 		} else if err.Error() != failure {
 			failure = err.Error()
 			l.options.Logger.Error("reload failed, so the previous snapshot is still served: " + failure)
@@ -121,16 +144,63 @@ func (l *Live) run(ctx context.Context, first *Plan) {
 	}
 }
 
-func (l *Live) build(plan *Plan) *Snapshot {
-	defer plan.tree.Close()
-	return l.builder.Build(plan)
-}
-
-func (l *Live) swap(next *Snapshot) {
+// swap serves a new snapshot of one feed.
+func (l *Live) swap(i int, part *Snapshot) error {
+	l.swapping.Lock()
+	defer l.swapping.Unlock()
+	parts := slices.Clone(l.parts)
+	parts[i] = part
+	next, err := l.merge(parts)
+	if err != nil {
+		return err
+	}
 	before := l.Current()
+	l.parts = parts
 	l.options.OnSwap(next)
 	l.current.Store(next)
+	l.log(before, next)
+	return nil
+}
 
+func (l *Live) merge(parts []*Snapshot) (*Snapshot, error) {
+	if len(parts) == 1 {
+		return parts[0], nil
+	}
+	merged := &Snapshot{}
+	var abouts []About
+	for i, part := range parts {
+		abouts = append(abouts, part.About)
+		for _, project := range part.Projects {
+			if slices.ContainsFunc(merged.Projects, func(p *Project) bool { return strings.EqualFold(p.Name, project.Name) }) {
+				return nil, fmt.Errorf("two projects are named %q; rename one", project.Name)
+			}
+			merged.Projects = append(merged.Projects, project)
+		}
+		for _, problem := range part.Problems {
+			problem.Path = cmp.Or(l.feeds[i].Name, part.Name) + ":" + problem.Path
+			merged.Problems = append(merged.Problems, problem)
+		}
+	}
+	merged.About = l.about(abouts)
+	merged.complete()
+	return merged, nil
+}
+
+// about describes several inputs by their names. Their own instructions go
+// with their projects, so that no source speaks for another.
+func (l *Live) about(each []About) (all About) {
+	if len(each) == 1 {
+		return each[0]
+	}
+	for i, about := range each {
+		all.Name = strings.TrimPrefix(all.Name+", "+cmp.Or(l.feeds[i].Name, about.Name), ", ")
+		all.RequireVersion = all.RequireVersion || about.RequireVersion
+	}
+	return all
+}
+
+// log tells of what is new in a snapshot.
+func (l *Live) log(before, next *Snapshot) {
 	known := map[text.Problem]bool{}
 	if before != nil {
 		for _, problem := range before.Problems {
@@ -145,17 +215,4 @@ func (l *Live) swap(next *Snapshot) {
 	if before != nil && before.BuildHash != next.BuildHash {
 		l.options.Logger.Info("reloaded", "pages", next.Pages(), "buildHash", next.BuildHash)
 	}
-}
-
-func (l *Live) noPages(plan *Plan, problems []text.Problem) error {
-	where := l.dir
-	if rel := source.Rel(plan.Site.Root, plan.tree.Dir); rel != "." && rel != "" && source.Within(plan.Site.Root, plan.tree.Dir) {
-		where = strings.TrimRight(where, `/\`) + "/" + rel
-	}
-	errs := []error{fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files, or add one "+
-		"(drafts, dot files and files that git ignores do not count)", where)}
-	for _, problem := range problems {
-		errs = append(errs, problem)
-	}
-	return errors.Join(errs...)
 }

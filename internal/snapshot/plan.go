@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
@@ -28,13 +29,23 @@ type plannedProject struct {
 }
 
 // NewPlan detects the sites in a tree. It reads no page, so it is quick. The
-// name is the project's if it is one of several sources, else empty.
-func NewPlan(tree *source.Tree, name string) (*Plan, error) {
-	s, err := site.Detect(tree)
+// name is the project's if it is one of several sources, else empty. For a
+// further version, first is the default version's plan.
+func NewPlan(tree *source.Tree, name string, first *Plan) (*Plan, error) {
+	var s *site.Site
+	var err error
+	if first == nil {
+		s, err = site.Detect(tree)
+	} else {
+		s, err = site.DetectVersion(tree, first.Site)
+	}
 	if err != nil {
 		return nil, err
 	}
 	plan := &Plan{Site: s, tree: tree, About: About{cmp.Or(s.Name, tree.Name), s.Description, s.Instructions, s.Config.RequireVersion}}
+	if first != nil {
+		plan.About = first.About
+	}
 	if len(s.Config.Projects) == 0 {
 		return plan, plan.add(cmp.Or(name, plan.Name), s.Description, s, name != "")
 	}
@@ -42,7 +53,9 @@ func NewPlan(tree *source.Tree, name string) (*Plan, error) {
 		if project.Draft {
 			continue
 		}
-		if !tree.IsDir(project.Path) {
+		if !tree.IsDir(project.Path) && first != nil {
+			continue
+		} else if !tree.IsDir(project.Path) {
 			return nil, fmt.Errorf(`%s: the folder %s of project %q does not exist; correct its "path"`, s.ConfigPath, project.Path, project.Name)
 		}
 		inner, err := site.DetectIn(tree, project.Path)
@@ -64,6 +77,18 @@ func (p *Plan) add(name, description string, s *site.Site, oneOfSeveral bool) er
 	files, err := s.Files(p.tree)
 	p.projects = append(p.projects, plannedProject{name, description, s, files})
 	return err
+}
+
+func (p *Plan) serves(project string) bool {
+	return slices.ContainsFunc(p.projects, func(planned plannedProject) bool { return planned.name == project })
+}
+
+// widens reports whether detection, missing a content root that it found
+// before, fell back on a folder above it. That would publish files that were
+// never docs.
+func (p *Plan) widens(root string) bool {
+	s := p.Site
+	return s.Config.Root == "" && s.GeneratorPath == "" && s.Root != root && source.Within(root, s.Root) && !p.tree.IsDir(root)
 }
 
 func (p *Plan) isEmpty() bool {

@@ -19,7 +19,7 @@ func buildWith(t *testing.T, b *Builder, dir string) *Snapshot {
 	tree, err := source.NewFolder(dir, false).Open()
 	fixture.Must(t, err)
 	defer tree.Close()
-	plan, err := NewPlan(tree, "")
+	plan, err := NewPlan(tree, "", nil)
 	fixture.Must(t, err)
 	return b.Build(plan)
 }

@@ -1,0 +1,50 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// Operator is the file named with --config. It holds the settings of whoever
+// runs the server, and never travels with the docs.
+type Operator struct {
+	Format  int      `yaml:"format"`
+	Sources []Source `yaml:"sources"`
+}
+
+// A Source is one project of a server that has several.
+type Source struct {
+	Name string `yaml:"name"`
+	// Source is a git URL, or a folder from the file's own.
+	Source string   `yaml:"source"`
+	Refs   []string `yaml:"refs"`
+	Draft  bool     `yaml:"draft"`
+}
+
+// ReadOperator reads an operator's file. Folders in the result are as the
+// process would name them; isURL tells them from git URLs.
+func ReadOperator(name string, isURL func(string) bool) (Operator, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return Operator{}, fmt.Errorf("%w; give --config the path of a YAML file", err)
+	}
+	var o Operator
+	file, err := decodeStrict(name, text.Decode(data), &o, nil)
+	if err != nil {
+		return Operator{}, err
+	}
+	file.checkFormat(o.Format)
+	for i := range o.Sources {
+		s, key := &o.Sources[i], fmt.Sprintf("sources[%d]", i)
+		file.uniqueName("sources", key, s.Name)
+		if s.Source == "" {
+			file.fault(key, `give its "source", a folder or a git URL`)
+		} else if !isURL(s.Source) && !filepath.IsAbs(s.Source) {
+			s.Source = filepath.Join(filepath.Dir(name), s.Source)
+		}
+	}
+	return o, file.err()
+}

@@ -1,0 +1,160 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// maxTags bounds what a pattern in someone else's docent.yaml can cost.
+const maxTags = 50
+
+// An Input is a source, and what to serve of it.
+type Input struct {
+	// Name is its project's name, where there are several inputs.
+	Name string
+	// Location is a folder or a git URL.
+	Location string
+	// Refs are served as versions, the first as the default. Without any,
+	// the default is the folder as it is, or the default branch.
+	Refs []string
+}
+
+// A feed makes the snapshots of one input.
+type feed struct {
+	Input
+	source  source.Source
+	builder Builder
+	root    string // the content root of the last load
+}
+
+// A load is the plans of one look at a feed, with their trees open.
+type load struct {
+	plans    []*Plan
+	trees    []*source.Tree
+	problems []text.Problem
+}
+
+func (l *load) close() {
+	for _, tree := range l.trees {
+		tree.Close()
+	}
+}
+
+func newFeed(input Input, follow bool, logger *slog.Logger) (*feed, error) {
+	s, err := source.New(input.Location, source.Options{Follow: follow, Logger: logger})
+	return &feed{Input: input, source: s}, err
+}
+
+func (f *feed) load() (*load, error) {
+	l := &load{}
+	if err := f.fill(l); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (f *feed) fill(l *load) error {
+	tree, err := f.source.Open()
+	if err != nil {
+		return err
+	}
+	l.trees = append(l.trees, tree)
+	if len(f.Refs) == 0 {
+		plan, err := NewPlan(tree, f.Name, nil)
+		if err != nil {
+			return err
+		}
+		l.plans = append(l.plans, plan)
+	}
+	for _, ref := range f.Refs {
+		if err := f.addRef(l, ref, false); err != nil {
+			return err
+		}
+	}
+	first := l.plans[0]
+	if f.root != "" && first.widens(f.root) {
+		return fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", f.root)
+	}
+	f.root = first.Site.Root
+	f.addTags(l, first.Site.Config.Tags, first.Site.ConfigPath)
+	return nil
+}
+
+// addTags reports a tag that cannot be served and goes on, since a pattern
+// may well reach back to before the docs existed.
+func (f *feed) addTags(l *load, patterns []string, configPath string) {
+	report := func(format string, values ...any) {
+		l.problems = append(l.problems, text.Problem{Path: configPath, Message: "tags: " + fmt.Sprintf(format, values...)})
+	}
+	tags, err := f.source.Tags(patterns)
+	switch {
+	case err != nil:
+		report("%v", err)
+	case len(patterns) > 0 && len(tags) == 0:
+		report("no tag matches %s; fetch the tags, or correct the pattern", strings.Join(patterns, ", "))
+	case len(tags) > maxTags:
+		report("%d tags match, and only the newest %d are served; narrow the pattern", len(tags), maxTags)
+		tags = tags[:maxTags]
+	}
+	for _, tag := range tags {
+		if err := f.addRef(l, tag, true); err != nil {
+			report("%s is not served: %v", tag, err)
+		}
+	}
+}
+
+func (f *feed) addRef(l *load, ref string, isTag bool) error {
+	if slices.ContainsFunc(l.plans, func(p *Plan) bool { return p.Version == ref }) {
+		return nil
+	}
+	name := ref
+	if isTag {
+		name = "refs/tags/" + ref
+	}
+	tree, err := f.source.OpenRef(name)
+	if err != nil {
+		return err
+	}
+	l.trees = append(l.trees, tree)
+	var first *Plan
+	if len(l.plans) > 0 {
+		first = l.plans[0]
+	}
+	plan, err := NewPlan(tree, f.Name, first)
+	switch {
+	case err != nil:
+		return fmt.Errorf("at %s: %w", ref, err)
+	case first != nil && (plan.isEmpty() || plan.widens(first.Site.Root)):
+		return fmt.Errorf("%s has no docs in %s; leave it out", ref, first.Site.Root)
+	}
+	plan.Version = ref
+	l.plans = append(l.plans, plan)
+	return nil
+}
+
+func (f *feed) build(l *load) *Snapshot {
+	defer l.close()
+	s := f.builder.Build(l.plans...)
+	s.Problems = append(s.Problems, l.problems...)
+	return s
+}
+
+func (f *feed) noPages(plan *Plan, problems []text.Problem) error {
+	where := f.Location
+	if rel := source.Rel(plan.Site.Root, plan.tree.Dir); rel != "." && rel != "" && source.Within(plan.Site.Root, plan.tree.Dir) {
+		where = strings.TrimRight(where, `/\`) + "/" + rel
+	}
+	errs := []error{fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files, or add one "+
+		"(drafts, dot files and files that git ignores do not count)", where)}
+	for _, problem := range problems {
+		errs = append(errs, problem)
+	}
+	return errors.Join(errs...)
+}
