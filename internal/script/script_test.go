@@ -102,6 +102,12 @@ func TestCallsToPackagesKeepTheirOptions(t *testing.T) {
 	}
 }
 
+func TestNamelessExportIsSkipped(t *testing.T) {
+	if file, err := read("site/config.js", "export async function(){}; export default 1"); err != nil || show(file.Exports) != "{default:1}" {
+		t.Errorf("got %s, %v", show(file.Exports), err)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	doubling := func(step string) string {
 		return "let a = ['0123456789abcdef'], s = a[0];" + strings.Repeat(step+";", 80) + "export default a"

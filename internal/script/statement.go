@@ -164,7 +164,9 @@ func (s *scope) export(n *js.ExportStmt) {
 			s.module.export(name, v)
 		})
 	case *js.FuncDecl:
-		s.module.export(declaration.Name.String(), s.value(declaration))
+		if declaration.Name != nil {
+			s.module.export(declaration.Name.String(), s.value(declaration))
+		}
 	}
 }
 
