@@ -102,7 +102,7 @@ func isDenial(err error) bool {
 		errors.Is(err, transport.ErrRepositoryNotFound)
 }
 
-// explain words an error. go-git's quote the server's reply, which may be a
+// explain words an error. go-git's can quote the server's reply, which may be a
 // whole web page, and may echo the request.
 func (s *server) explain(err error) error {
 	switch {
