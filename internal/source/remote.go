@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
@@ -79,7 +79,9 @@ type server struct {
 	client   transport.Transport
 	token    string
 	patience time.Duration // for the next byte
-	auth     transport.AuthMethod
+
+	auth      transport.AuthMethod
+	exchanges atomic.Int32 // under way
 }
 
 const tokenUser = "oauth2" // GitLab asks for this name; the others take any
@@ -132,9 +134,16 @@ func (s *server) attempt(ctx context.Context, into *clone) (refs, error) {
 	silence := time.AfterFunc(s.patience, func() { cancel(fmt.Errorf("no answer for %v", s.patience)) })
 	defer silence.Stop()
 	var latest refs
-	// Over SSH and git://, go-git connects and lists refs without heeding ctx.
+	// Over SSH and git://, go-git connects and lists refs without heeding ctx,
+	// and cannot be interrupted. Such an exchange is left to end by itself.
+	const maxAbandoned = 8
+	if s.exchanges.Load() > maxAbandoned {
+		return nil, errors.New("the server holds connections open without answering")
+	}
+	s.exchanges.Add(1)
 	done, auth := make(chan error, 1), s.auth
 	go func() {
+		defer s.exchanges.Add(-1)
 		var err error
 		latest, err = s.exchange(ctx, auth, into, silence)
 		done <- err
@@ -153,11 +162,9 @@ func (s *server) exchange(ctx context.Context, auth transport.AuthMethod, into *
 	if err != nil {
 		return nil, err
 	}
-	hangUp := sync.OnceFunc(func() { _ = session.Close() }) // all that matters has been read by then
-	defer hangUp()
-	stop := context.AfterFunc(ctx, hangUp)
+	defer session.Close()
 	offer, err := session.AdvertisedReferencesContext(ctx)
-	if stop(); err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	silence.Stop()
