@@ -39,6 +39,7 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 	addTool(s, true, listDocsTool, view.listDocs)
 	addTool(s, true, getNavigationTool, view.getNavigation)
 	addTool(s, next.code, getCodeExamplesTool, view.getCodeExamples)
+	addTool(s, next.versions, getChangesTool, view.getChanges)
 	addTool(s, next.projects, listProjectsTool, view.listProjects)
 }
 
