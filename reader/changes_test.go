@@ -185,6 +185,16 @@ func TestChangesBetweenVersionsInOneTree(t *testing.T) {
 	s.refused("get_changes", `{"from":"1.0","to":"2.0","url":"/docs/next/links"}`, "invalid_argument", "next")
 }
 
+func TestChangesWhereAVersionsFolderIsNotItsName(t *testing.T) {
+	s := serve(t, fixture.Dir(t, fixture.Files{
+		"docs.json": `{"name": "Kiln", "navigation": {"versions": [
+			{"version": "Stable", "pages": ["api/two/a", "api/two/b"]}, {"version": "Legacy", "pages": ["api/one/a", "api/one/b"]}]}}`,
+		"api/one/a.mdx": "# A\n\n[B](/api/one/b)\n", "api/one/b.mdx": "# B\n\nOld.\n",
+		"api/two/a.mdx": "# A\n\n[B](/api/two/b)\n", "api/two/b.mdx": "# B\n\nNew.\n",
+	}))
+	equal(t, "changes", s.changes(`{"from":"legacy"}`).String(), "changed /api/two/b < /api/one/b")
+}
+
 func TestChangesIsListedOnlyWithVersions(t *testing.T) {
 	isChanges := func(tool *mcp.Tool) bool { return tool.Name == "get_changes" }
 	equal(t, "listed with one version", slices.ContainsFunc(serve(t, fixture.Dir(t, kiln)).tools(), isChanges), false)

@@ -60,15 +60,13 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 		t.add(&Page{Path: name, Address: escapePath(address), placement: placement, content: contents[i]}, address)
 		t.files = append(t.files, i)
 	}
+	assignKeys(t.pages)
 	t.redirects = redirectsOf(s, t.pages)
 	return t, problems
 }
 
 func (t *addresses) add(page *Page, address string) {
 	page.serial, page.URL, page.Key = len(t.pages), t.site.Origin+page.Address, page.Address
-	if version := page.placement.Version; version != "" {
-		page.Key = trimFinalSlash(strings.Replace(page.Address+"/", "/"+escapePath(version)+"/", "/", 1))
-	}
 	t.pages, t.byPath[page.Path], t.byAddress[page.Address] = append(t.pages, page), page, page
 	// Of a folder's index and readme, the index stands for it.
 	if key := route(address); t.byRoute[key] == nil || strings.HasSuffix(address, "/index") {

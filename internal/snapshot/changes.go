@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,8 +36,9 @@ func Compare(before, after *Edition) []Change {
 	p.pair(func(_ *Edition, page *Page) string { return page.Path }, nil)
 	p.pair(p.destination, nil)
 	p.pair((*Edition).neutralText, nil)
-	p.pair(func(_ *Edition, page *Page) string { return page.Title }, p.alike)
-	p.pair(func(_ *Edition, page *Page) string { return path.Base(route(page.Key)) }, p.alike)
+	p.pair(func(_ *Edition, page *Page) string { return page.Title }, p.sharing(0.5))
+	p.pair(func(_ *Edition, page *Page) string { return slug(page) }, p.sharing(0.5))
+	p.pair(func(_ *Edition, page *Page) string { return slug(page) + "/" + page.Title }, p.sharing(0.15))
 
 	var changes []Change
 	for _, page := range p.old {
@@ -101,70 +101,24 @@ func (p *pairing) destination(e *Edition, page *Page) string {
 	return page.Key
 }
 
-// alike reports whether half of the longer page's text is in lines that both have.
-func (p *pairing) alike(old, fresh *Page) bool {
-	a, b := p.before.neutralText(old), p.after.neutralText(fresh)
-	lines, shared := map[string]int{}, 0
-	for line := range strings.Lines(a) {
-		lines[line]++
-	}
-	for line := range strings.Lines(b) {
-		if lines[line]--; lines[line] >= 0 {
-			shared += len(line)
+// sharing accepts two pages if that part of the longer is in lines that both have.
+func (p *pairing) sharing(part float64) func(old, fresh *Page) bool {
+	return func(old, fresh *Page) bool {
+		a, b := p.before.neutralText(old), p.after.neutralText(fresh)
+		lines, shared := map[string]int{}, 0
+		for line := range strings.Lines(a) {
+			lines[line]++
 		}
-	}
-	return 2*shared >= max(len(a), len(b))
-}
-
-func (e *Edition) neutralText(page *Page) string { return e.neutral(page, 0, int32(len(page.Text))) }
-
-// neutral returns a stretch of a page with its links as they would be in any
-// version. It has the same lines as the page.
-func (e *Edition) neutral(page *Page, start, end int32) string {
-	var out strings.Builder
-	first, _ := slices.BinarySearchFunc(page.Links, start, func(link markdown.Link, at int32) int { return cmp.Compare(link.Target.Start, at) })
-	for _, link := range page.Links[first:] {
-		if link.Target.End > end {
-			break
+		for line := range strings.Lines(b) {
+			if lines[line]--; lines[line] >= 0 {
+				shared += len(line)
+			}
 		}
-		if target := link.Target.In(page.Text); link.Target.Start >= start && !strings.Contains(target+link.Written, "\n") {
-			out.WriteString(page.Text[start:link.Target.Start])
-			out.WriteString(e.neutralTarget(page, target, link.Written))
-			start = link.Target.End
-		}
+		return float64(shared) >= part*float64(max(len(a), len(b)))
 	}
-	if out.Len() == 0 {
-		return page.Text[start:end]
-	}
-	return out.String() + page.Text[start:end]
 }
 
-func (e *Edition) neutralTarget(page *Page, target, written string) string {
-	address, suffix := splitTarget(strings.TrimPrefix(target, e.Site().Origin))
-	file, _ := splitTarget(written)
-	switch linked := e.addresses.byAddress[address]; {
-	case linked == page:
-		return suffix
-	case linked != nil:
-		return route(linked.Key) + suffix
-	case path.Ext(file) != "" && !strings.HasPrefix(file, "/"):
-		return written // a file beside the page, in its version's folder
-	}
-	return route(page.withoutVersion(address)) + suffix
-}
-
-// withoutVersion takes out of an address what the page's own has for its version.
-func (p *Page) withoutVersion(address string) string {
-	own, key := trimFinalSlash(p.Address)+"/", trimFinalSlash(p.Key)+"/"
-	folder := own[:strings.LastIndexByte(own[:commonPrefix(own, key)], '/')+1]
-	if len(own) <= len(key) {
-		return address
-	}
-	if rest, ok := strings.CutPrefix(trimFinalSlash(address)+"/", own[:len(folder)+len(own)-len(key)]); ok {
-		return folder + rest
-	}
-	return address
-}
+func slug(page *Page) string { return path.Base(route(page.Key)) }
 
 // ChangesUnder keeps the changes to pages under a prefix, which may be spelled
 // as in either edition. It returns nil if neither has such a page.
