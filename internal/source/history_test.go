@@ -41,10 +41,10 @@ func content(t *testing.T, tree *Tree, name string) (string, Input) {
 	return string(data), in
 }
 
-func commitFiles(t *testing.T, dir string, files fixture.Files) string {
+func commitFiles(t *testing.T, dir string, files fixture.Files) {
 	t.Helper()
 	fixture.Write(t, dir, files)
-	return fixture.Commit(t, dir)
+	fixture.Commit(t, dir)
 }
 
 func wantError(t *testing.T, err error, words string) {

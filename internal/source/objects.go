@@ -70,7 +70,7 @@ func (o *objects) close() {
 func objectDirs(gitDir string) []string {
 	const maxAlternates = 16
 	dirs := []string{filepath.Join(gitDir, "objects")}
-	for i := 0; i < min(len(dirs), maxAlternates); i++ {
+	for i := 0; i < len(dirs) && i < maxAlternates; i++ {
 		for line := range strings.Lines(optionalText(filepath.Join(dirs[i], "info", "alternates"))) {
 			if dir := from(dirs[i], line); line[0] != '#' && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)

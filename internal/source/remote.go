@@ -182,7 +182,7 @@ func (s *server) exchange(ctx context.Context, auth transport.AuthMethod, into *
 	if err != nil {
 		return nil, err
 	}
-	defer response.Close()
+	defer func() { _ = response.Close() }() // it was only read
 	var pack io.Reader = timedReader{response, silence, s.patience}
 	if request.Capabilities.Supports(capability.Sideband64k) {
 		pack = sideband.NewDemuxer(sideband.Sideband64k, pack)
