@@ -33,7 +33,8 @@ func (s served) tools() []*mcp.Tool {
 }
 
 func TestToolDefinitionsMatchTheirSnapshots(t *testing.T) {
-	tools := serve(t, fixture.Dir(t, kiln)).tools()
+	_, s := tagged(t, kiln, kiln)
+	tools := s.tools()
 	for _, tool := range tools {
 		got, err := json.MarshalIndent(tool, "", "  ")
 		fixture.Must(t, err)
