@@ -104,6 +104,7 @@ func serveWith(t *testing.T, options reader.Options) served {
 // An item has the fields of any hit, page, section, node or example.
 type item struct {
 	ID, URL, Path, Title, Section, Heading, Snippet, Markdown, Description, MarkdownURL string
+	Kind, Label, Project, LastChanged                                                   string
 	Stability, Language, Code, Meta, Reason, Prefix, URI, SHA256                        string
 	Ancestry, MatchedTerms, Candidates                                                  []string
 	Characters, Offset, Omitted, SubsectionsOmitted                                     int
@@ -115,11 +116,11 @@ type item struct {
 // A reply has the fields of any tool's reply or failure, and its text form.
 type reply struct {
 	item
-	Results, Sections, Omitted, Pages, Navigation, Examples, Outline []item
-	SourceSHA256, SourceURL, NextCursor, Next, Message, NextStep     string
-	NextOffset                                                       *int
-	Total, OutlineOmitted                                            int
-	Provenance                                                       reader.Provenance
+	Results, Sections, Omitted, Pages, Navigation, Examples, Outline, OtherScopes []item
+	SourceSHA256, SourceURL, NextCursor, Next, Message, NextStep                  string
+	NextOffset                                                                    *int
+	Total, OutlineOmitted                                                         int
+	Provenance                                                                    reader.Provenance
 
 	text, structured string
 	failed           bool

@@ -39,12 +39,15 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 	for i, c := range contents {
 		files[i] = &c.file
 	}
-	for i, placement := range s.Place(files) {
-		name := files[i].Path
+	placements := s.Place(files)
+	for i, placement := range placements {
 		if placement.State == site.Excluded {
-			t.excluded[name] = true
+			t.excluded[files[i].Path] = true
 		}
-		if placement.State >= site.Partial || contents[i].unreadable {
+	}
+	for i, placement := range placements {
+		name, target := files[i].Path, contents[i].input.Target()
+		if placement.State >= site.Partial || contents[i].unreadable || target != name && t.withholds(target) {
 			continue
 		}
 		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
@@ -75,7 +78,9 @@ func (t *addresses) add(page *Page, address string) {
 }
 
 // withholds reports whether even an include must not reach a file.
-func (t *addresses) withholds(name string) bool { return t.excluded[name] || t.site.Excludes(name) }
+func (t *addresses) withholds(name string) bool {
+	return name != "" && (t.excluded[name] || t.site.Excludes(name))
+}
 
 // at returns the page at an unescaped URL path, in any of the forms that a
 // web server would take for it.

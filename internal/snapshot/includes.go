@@ -47,7 +47,8 @@ func (s surroundings) agreesWith(c *content) bool {
 	return c.style == s.style() &&
 		!slices.ContainsFunc(c.variables, func(v variable) bool { return v != s.variable(v.name) }) &&
 		!slices.ContainsFunc(c.includes, func(in include) bool {
-			return in.withheld != s.table.withholds(in.Path) || !in.withheld && !s.tree.Unchanged(in.Input)
+			return in.withheld != (s.table.withholds(in.Path) || s.table.withholds(in.Target())) ||
+				(in.Target() != "" || !in.withheld) && !s.tree.Unchanged(in.Input)
 		}) &&
 		!slices.ContainsFunc(c.doc.Links, func(link markdown.Link) bool {
 			return markdown.ServedTarget(s.Resolve(link.Written, link.From)) != link.Target.In(c.doc.Text)
@@ -98,6 +99,9 @@ func (r *recorder) read(name string) ([]byte, error) {
 	err := errWithheld
 	if !in.withheld {
 		data, in.Input, err = r.tree.Read(name)
+	}
+	if err == nil && r.table.withholds(in.Target()) { // through a link
+		data, in.withheld, err = nil, true, errWithheld
 	}
 	if !slices.Contains(r.content.includes, in) {
 		r.content.includes = append(r.content.includes, in)

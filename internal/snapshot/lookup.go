@@ -77,6 +77,7 @@ func Find(editions []*Edition, name string) (matches []Match) {
 			}
 			return Match{Page: e.addresses.at(short), Anchor: anchor}
 		},
+		func(e *Edition) Match { return Match{Page: e.addresses.byAddress[escapePath(short)], Anchor: anchor} },
 		func(e *Edition) Match { return Match{Page: e.addresses.exact(short), Anchor: anchor} },
 		func(e *Edition) Match {
 			if e.addresses.exact(short) != nil || !strings.HasPrefix(short, "/") && e.similar(short) != nil {

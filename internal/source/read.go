@@ -43,6 +43,9 @@ type Input struct {
 	blob, blobLF plumbing.Hash
 }
 
+// Target is the file that was read: Path, with its links followed.
+func (in Input) Target() string { return in.target }
+
 func newInput(name, target string, s stamp, data []byte, inGit bool) Input {
 	in := Input{Path: name, target: target, stamp: s}
 	if inGit {
