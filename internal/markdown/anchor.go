@@ -14,6 +14,8 @@ type AnchorRule struct {
 	Slug func(heading string) string
 	// Repeat returns the id to try, for n from 1, while a slug is taken or empty.
 	Repeat func(slug string, n int) string
+	// Typeset, if set, gives a heading's text outside code its smart punctuation before Slug sees it.
+	Typeset func(prose string) string
 	// KeepsEntities gives Slug the text with its entities and escapes as written.
 	KeepsEntities bool
 }

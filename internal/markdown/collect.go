@@ -43,6 +43,7 @@ type collector struct {
 type plainText struct {
 	words    strings.Builder
 	slugged  strings.Builder // without pseudo-tags, which a browser does not show
+	code     []text.Span     // in slugged
 	ids      []string
 	end      int // text from here on is an explicit id
 	inLink   bool
@@ -160,6 +161,7 @@ func (c *collector) words(node *ast.Text) {
 func (c *collector) literal(start, end int) {
 	c.prose(start, end)
 	if c.capture != nil {
+		defer c.capture.noteCode(c.capture.slugged.Len())
 		c.captureText(start, end, func(s string) string { return s })
 	}
 }

@@ -132,7 +132,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 	start := lineEnd(s, 0)
 	fence := strings.TrimSpace(s[:start])
 	if fence != "+++" && (len(fence) < 3 || strings.Trim(fence, "-") != "") {
-		return s
+		return f.readJSONFrontMatter(s, content)
 	}
 	fenceLine := lineAt(content, len(content)-len(s))
 	for at := start; at < len(s); at = lineEnd(s, at) {

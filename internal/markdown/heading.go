@@ -66,7 +66,7 @@ func (c *collector) heading(node *ast.Heading) {
 // sluggedText is what a heading's slug is made of. MDX generators other than
 // Mintlify keep the space before a component that ends the heading.
 func (c *collector) sluggedText(plain *plainText) string {
-	slugged := strings.TrimLeft(plain.slugged.String(), " \t")
+	slugged := strings.TrimLeft(plain.typeset(c.slugs.rule), " \t")
 	if c.syntax&(MDX|LabelIDs) == MDX && strings.HasSuffix(slugged, " ") && !strings.HasSuffix(plain.words.String(), " ") {
 		return slugged
 	}

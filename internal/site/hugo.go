@@ -137,7 +137,7 @@ func (h *hugo) place(files []*markdown.File) []Placement {
 			continue
 		}
 		h.byFile[file.Path], bundles[page.path] = page, bundles[page.path] || page.bundle
-		if key := hugoKeyFor(page.language, page.path); h.byKey[key] == nil || page.section {
+		if key := hugoKeyFor(page.language, page.path); h.byKey[key] == nil || page.section || page.bundle && !h.byKey[key].section {
 			h.byKey[key] = page
 		}
 	}

@@ -10,30 +10,28 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 )
 
-// hugoAnchors has a rule for each value of autoIDType.
-var hugoAnchors = map[string]*markdown.AnchorRule{
-	"github": hugoRule(hugoSlug),
-	"github-ascii": hugoRule(func(heading string) string {
-		return strings.Map(func(r rune) rune {
-			if r > unicode.MaxASCII {
-				return -1
-			}
-			return r
-		}, hugoSlug(withoutAccents(heading)))
-	}),
-	"blackfriday": hugoRule(func(heading string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }), "-")
-	}),
+type hugoStyle struct {
+	idType      string
+	typographer bool
 }
 
-func hugoRule(slug func(string) string) *markdown.AnchorRule {
-	return &markdown.AnchorRule{Slug: func(heading string) string { return cmp.Or(slug(heading), "heading") }, Repeat: markdown.NumberedFrom1}
-}
+// hugoAnchors has a rule for each value of autoIDType, with and without smart punctuation.
+var hugoAnchors = func() map[hugoStyle]*markdown.AnchorRule {
+	rules := map[hugoStyle]*markdown.AnchorRule{}
+	for idType, slug := range map[string]func(string) string{"github": hugoSlug, "github-ascii": hugoASCIISlug, "blackfriday": blackfridaySlug} {
+		neverEmpty := func(heading string) string { return cmp.Or(slug(heading), "heading") }
+		rules[hugoStyle{idType, false}] = &markdown.AnchorRule{Slug: neverEmpty, Repeat: markdown.NumberedFrom1}
+		rules[hugoStyle{idType, true}] = &markdown.AnchorRule{Slug: neverEmpty, Repeat: markdown.NumberedFrom1, Typeset: smartDashes}
+	}
+	return rules
+}()
 
 func hugoDialect(goldmark setting) markdown.Dialect {
 	parser := goldmark.Get("parser")
-	style := firstSetting(parser.Get("autoIDType"), parser.Get("autoHeadingIDType")).String()
-	dialect := markdown.Dialect{Anchors: cmp.Or(hugoAnchors[style], hugoAnchors["github"]), Syntax: markdown.Shortcodes}
+	idType := firstSetting(parser.Get("autoIDType"), parser.Get("autoHeadingIDType")).String()
+	typographer := goldmark.Get("extensions", "typographer")
+	smart := !typographer.False() && !typographer.Get("disable").True()
+	dialect := markdown.Dialect{Anchors: cmp.Or(hugoAnchors[hugoStyle{idType, smart}], hugoAnchors[hugoStyle{"github", smart}]), Syntax: markdown.Shortcodes}
 	if parser.Get("autoDefinitionTermID").True() {
 		dialect.Syntax |= markdown.TermIDs
 	}
@@ -49,7 +47,20 @@ func hugoSlug(heading string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, dropSmartDashes(heading))
+	}, heading)
+}
+
+func hugoASCIISlug(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return -1
+		}
+		return r
+	}, hugoSlug(withoutAccents(heading)))
+}
+
+func blackfridaySlug(heading string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }), "-")
 }
 
 func withoutAccents(s string) string {

@@ -21,7 +21,7 @@ func (h *hugo) address(page *hugoPage) string {
 		if path.Ext(url) != "" {
 			return path.Join("/", prefix, url)
 		}
-		return asFolder(path.Join("/", prefix, url))
+		return withSlash(path.Join("/", prefix, url), true)
 	}
 	address := strings.ReplaceAll(page.path, " ", "-")
 	if pattern := h.permalink(page); pattern != "" {
@@ -34,14 +34,12 @@ func (h *hugo) address(page *hugoPage) string {
 	case strings.HasSuffix(address, ".html"):
 		return address
 	case !h.isUgly(page):
-		return asFolder(address)
+		return withSlash(address, true)
 	case page.kind() == "page":
 		return address + ".html"
 	}
 	return path.Join(address, "index.html")
 }
-
-func asFolder(address string) string { return strings.TrimSuffix(address, "/") + "/" }
 
 func (h *hugo) prefix(page *hugoPage) string {
 	if page.language == h.language && !h.config.Get("defaultContentLanguageInSubdir").True() {
@@ -67,15 +65,15 @@ func (h *hugo) aliases(page *hugoPage, address string) (aliases []string) {
 	for _, alias := range page.get("aliases").Strings() {
 		dir := path.Join("/", h.prefix(page))
 		if !path.IsAbs(alias) {
-			dir = path.Dir(strings.TrimSuffix(address, "/"))
+			dir = path.Dir(strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/"))
 		}
 		switch full := path.Join("/", dir, alias); {
 		case strings.HasSuffix(alias, ".html"):
 			aliases = append(aliases, full)
-		case h.isUgly(page) && !strings.HasSuffix(alias, "/"):
+		case h.isUgly(page):
 			aliases = append(aliases, full+".html")
 		default:
-			aliases = append(aliases, asFolder(full))
+			aliases = append(aliases, withSlash(full, true))
 		}
 	}
 	return aliases

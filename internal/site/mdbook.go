@@ -160,7 +160,7 @@ func (b *mdbook) place(files []*markdown.File) []Placement {
 func (b *mdbook) navigation(Scope, []Placed) []*Node { return b.summary }
 
 var (
-	mdbookAnchors         = &markdown.AnchorRule{Slug: func(heading string) string { return mdbookSlug(dropSmartDashes(heading)) }, Repeat: markdown.NumberedFrom1}
+	mdbookAnchors         = &markdown.AnchorRule{Slug: mdbookSlug, Repeat: markdown.NumberedFrom1, Typeset: smartDashes}
 	mdbookVerbatimAnchors = &markdown.AnchorRule{Slug: mdbookSlug, Repeat: markdown.NumberedFrom1}
 )
 
@@ -176,8 +176,7 @@ func mdbookSlug(heading string) string {
 	}, heading)
 }
 
-var smartDash = regexp.MustCompile(`([\pL\pN])---?|(\s)---?(\s|$)`)
+var dashes = regexp.MustCompile(`--+`)
 
-// dropSmartDashes drops the hyphens that smart punctuation turns into a dash,
-// which no id keeps. Those that open a word are taken as an option in code.
-func dropSmartDashes(heading string) string { return smartDash.ReplaceAllString(heading, "$1$2$3") }
+// smartDashes turns hyphens into a dash, which no id keeps.
+func smartDashes(prose string) string { return dashes.ReplaceAllString(prose, "–") }

@@ -280,19 +280,6 @@ func (m *mkdocs) navigation(_ Scope, pages []Placed) []*Node {
 	return sections["."].Children
 }
 
-// sections builds a navigation by folder, in the order in which pages are added.
-type sections map[string]*Node
-
-func newSections() sections { return sections{".": {}} }
-
-func (s sections) add(dir string, node *Node) {
-	if s[dir] == nil {
-		s[dir] = &Node{Label: titleFromName(path.Base(dir))}
-		s.add(path.Dir(dir), s[dir])
-	}
-	s[dir].Children = append(s[dir].Children, node)
-}
-
 // includePaths starts where the build runs: beside the configuration or, less often, at the project's root.
 func (m *mkdocs) includePaths(include markdown.Include) (paths []string) {
 	for _, extension := range []string{"pymdownx.snippets", "mdx_include", "markdown_include.include"} {

@@ -21,7 +21,10 @@ type pythonSlugger struct {
 }
 
 // pythonRules holds one rule for each slugger, since a reload parses every page again if the rule is another.
-var pythonRules sync.Map
+var (
+	pythonRules   = map[pythonSlugger]*markdown.AnchorRule{}
+	pythonRulesMu sync.Mutex
+)
 
 func mkdocsAnchors(s *Site, toc setting) *markdown.AnchorRule {
 	slugger := pythonSlugger{separator: cmp.Or(toc.Get("separator").String(), "-")}
@@ -36,8 +39,12 @@ func mkdocsAnchors(s *Site, toc setting) *markdown.AnchorRule {
 	case name != "" && name != "markdown.extensions.toc.slugify":
 		s.guess("", "heading ids follow Python-Markdown, since the site's own "+name+" is not run")
 	}
-	rule, _ := pythonRules.LoadOrStore(slugger, &markdown.AnchorRule{Slug: slugger.slug, Repeat: pythonRepeat})
-	return rule.(*markdown.AnchorRule)
+	pythonRulesMu.Lock()
+	defer pythonRulesMu.Unlock()
+	if pythonRules[slugger] == nil {
+		pythonRules[slugger] = &markdown.AnchorRule{Slug: slugger.slug, Repeat: pythonRepeat}
+	}
+	return pythonRules[slugger]
 }
 
 func (p pythonSlugger) slug(heading string) string {

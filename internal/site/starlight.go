@@ -78,8 +78,9 @@ var (
 	astroParameter = regexp.MustCompile(`\[(\w+)\]`)
 
 	smartDashAnchors = &markdown.AnchorRule{
-		Slug:   func(heading string) string { return sluggerSlug(dropSmartDashes(heading)) },
-		Repeat: markdown.NumberedFrom1,
+		Slug:    sluggerSlug,
+		Typeset: smartDashes,
+		Repeat:  markdown.NumberedFrom1,
 	}
 )
 

@@ -17,7 +17,9 @@ func (t *addresses) scopes(defaultVersionOnly bool) (scopes []site.Scope) {
 		held[page.placement.Scope] = true
 		held[site.Scope{Version: page.placement.Version}] = true
 	}
-	versions := slices.DeleteFunc(slices.Clone(t.site.Versions), func(v site.Variant) bool { return !held[site.Scope{Version: v.Name}] })
+	versions := slices.DeleteFunc(slices.Clone(t.site.Versions), func(v site.Variant) bool {
+		return !held[site.Scope{Version: v.Name}] && (v != t.site.Versions[0] || !held[site.Scope{}]) // shared pages are the default's own
+	})
 	if len(versions) == 0 {
 		versions = t.site.Versions[:1]
 	}
