@@ -180,7 +180,7 @@ func TestChangesBetweenVersionsInOneTree(t *testing.T) {
 		r := s.changes(`{"from":"` + from + `","to":"next","url":"/docs/next/guide/fire"}`)
 		equal(t, "sections", fmt.Sprint(r.Changes[0].Sections), "[{changed /docs/next/guide/fire#heat}]")
 		contains(t, r.whole.text, "lines: +1 -1\n")
-		equal(t, "a page whose links differ by their version", s.changes(`{"from":"`+from+`","to":"next","url":"links"}`).Changes[0].Change, "unchanged")
+		equal(t, "a page whose links differ by their version", s.changes(`{"from":"` + from + `","to":"next","url":"links"}`).Changes[0].Change, "unchanged")
 	}
 	s.refused("get_changes", `{"from":"1.0","to":"2.0","url":"/docs/next/links"}`, "invalid_argument", "next")
 }
