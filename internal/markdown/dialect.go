@@ -12,7 +12,8 @@ type Dialect struct {
 // Syntax is a set of additions to CommonMark.
 type Syntax uint32
 
-// The additions. A file whose name ends in .mdx has MDX whatever its site.
+// The additions. A file whose name ends in .mdx has MDX and ColonBlocks,
+// whatever its site.
 const (
 	// MDX is imports and exports, components, {expressions} and {/* comments */}.
 	// Indentation never means code.

@@ -52,7 +52,8 @@ func (r *rewriter) element() bool {
 	}
 	e := r.placed(t, "<")
 	isBare := !e.paired && !t.selfClosing && len(t.attributes) == 0
-	if _, isImported := in.lookup(t.name); isBare && plainElements[t.name] && t.name != "wbr" || !isKnown && !isImported && (!in.has(MDX|Components) || !e.paired && !t.selfClosing && !t.isHTML()) {
+	isTypeName := isBare && isComponent && !in.has(MDX)
+	if _, isImported := in.lookup(t.name); isTypeName || isBare && plainElements[t.name] && t.name != "wbr" || !isKnown && !isImported && (!in.has(MDX|Components) || !e.paired && !t.selfClosing && !t.isHTML()) {
 		r.budget -= t.end - t.start
 		return false // a word, as in List<String> or "cp <source>"
 	}

@@ -65,7 +65,7 @@ func (s *scope) has(syntax Syntax) bool { return s.syntax&syntax != 0 }
 
 func syntaxOf(path string, syntax Syntax) Syntax {
 	if strings.HasSuffix(strings.ToLower(path), ".mdx") {
-		return syntax | MDX
+		return syntax | MDX | ColonBlocks
 	}
 	return syntax
 }
@@ -178,7 +178,7 @@ func (r *rewriter) line() {
 		r.endParagraph()
 		return
 	}
-	if !r.inParagraph || bulletWidth(rest) > 0 || strings.IndexByte("#>`~<:!?=/{", rest[0]) >= 0 {
+	if !r.inParagraph || bulletWidth(rest) > 0 || strings.IndexByte("#>`~<:!?=/{", rest[0]) >= 0 && !opensAttributeList(rest) {
 		r.closeIndented(indent)
 	}
 	top := r.top()
@@ -198,6 +198,14 @@ func (r *rewriter) line() {
 	}
 	in.at = end - len(rest)
 	r.block(indent, rest)
+}
+
+// opensAttributeList recognises "{#id}" and "{: .class}", which belong to the
+// paragraph above whatever their indent.
+func opensAttributeList(line string) bool {
+	inner, ok := strings.CutPrefix(line, "{")
+	inner = strings.TrimLeft(inner, " ")
+	return ok && inner != "" && strings.IndexByte("#:.", inner[0]) >= 0
 }
 
 // block rewrites the block that starts with the rest of a line.

@@ -26,10 +26,12 @@ type scripted struct {
 	file string
 	// home is the content root as the generator has it.
 	home string
+	// aliases are the project's own names for folders in imports.
+	aliases []importAlias
 }
 
 func newScripted(s *Site, tree *source.Tree, dir, file string) scripted {
-	return scripted{defaults: defaults{s}, tree: tree, dir: dir, file: file}
+	return scripted{defaults: defaults{s}, tree: tree, dir: dir, file: file, aliases: readAliases(tree, dir)}
 }
 
 func (g *scripted) setRoot(dir string) { g.site.Root, g.home = dir, dir }
@@ -163,9 +165,10 @@ func (g scripted) publishAt(origin, base string) {
 
 // importPaths resolves an import, given the folders that its aliases may stand for.
 func (g scripted) importPaths(include markdown.Include, aliases []string, folders ...string) (paths []string) {
+	paths = g.aliased(include.Target)
 	alias, rest, _ := strings.Cut(include.Target, "/")
 	if !slices.Contains(aliases, alias) {
-		return g.includePaths(include)
+		return append(paths, g.includePaths(include)...)
 	}
 	for _, folder := range folders {
 		paths = append(paths, path.Join(folder, rest))

@@ -52,7 +52,7 @@ func loadMdBook(s *Site, tree *source.Tree, file string) (generator, error) {
 
 	s.Root, s.Name, s.Description = b.dir, book.Get("title").String(), book.Get("description").String()
 	s.Locales = []Variant{{Name: cmp.Or(book.Get("language").String(), DefaultLocale)}}
-	s.Dialect = markdown.Dialect{Anchors: mdbookAnchors, Syntax: markdown.HashIncludes}
+	s.Dialect = markdown.Dialect{Anchors: mdbookAnchors, Syntax: markdown.HashIncludes | markdown.Components}
 	if firstSetting(html.Get("curly-quotes"), html.Get("smart-punctuation")).False() {
 		s.Dialect.Anchors = mdbookVerbatimAnchors
 	}

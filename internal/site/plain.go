@@ -1,11 +1,7 @@
 package site
 
 import (
-	"fmt"
 	"path"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
@@ -23,32 +19,15 @@ func loadPlain(s *Site, tree *source.Tree, dir string) generator {
 	return plain{defaults{s}}
 }
 
-var versionFolder = regexp.MustCompile(`^(?:[vV]\d+|\d+\.[\dx]+)(?:\.[\dx]+)*$`)
-
 func (p plain) place(files []*markdown.File) []Placement {
-	s := p.site
-	var versions []string
-	placements := placeEach(files, func(file *markdown.File) Placement {
-		rel := source.Rel(file.Path, s.Root)
+	return placeEach(files, func(file *markdown.File) Placement {
+		rel := source.Rel(file.Path, p.site.Root)
 		placement := Placement{Address: "/" + stemOf(rel)}
 		if isBoilerplate(rel) {
 			placement.State = Partial
 		}
-		if top, _, nested := strings.Cut(rel, "/"); nested && s.Config.Versions == nil && versionFolder.MatchString(top) {
-			if placement.Version = top; !slices.Contains(versions, top) {
-				versions = append(versions, top)
-			}
-		}
 		return placement
 	})
-	if len(versions) > 1 {
-		slices.SortFunc(versions, func(a, b string) int { return compareNames(b, a) })
-		for _, name := range versions {
-			s.Versions = append(s.Versions, Variant{Name: name})
-		}
-		s.guess("versions", fmt.Sprintf("the folders %s are taken as versions", strings.Join(versions, ", ")))
-	}
-	return placements
 }
 
 // isBoilerplate recognises a repository's paperwork. Only capitals count:

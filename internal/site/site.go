@@ -130,6 +130,9 @@ func (s *Site) Navigation(scope Scope, pages []Placed) []*Node {
 // is called once.
 func (s *Site) Place(files []*markdown.File) []Placement {
 	placements := s.generator.place(files)
+	if len(s.Versions) == 0 && s.Config.Versions == nil {
+		s.guessVersions(files, placements)
+	}
 	s.Versions = arrange(s.Versions, s.Config.Versions, s.Config.Version, DefaultVersion)
 	s.Locales = arrange(s.Locales, s.Config.Locales, s.Config.Locale, DefaultLocale)
 	for i, file := range files {

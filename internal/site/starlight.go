@@ -150,7 +150,7 @@ func (g *starlight) place(files []*markdown.File) []Placement {
 // includePaths takes the usual aliases for the source folder.
 func (g *starlight) includePaths(include markdown.Include) []string {
 	if first, rest, _ := strings.Cut(include.Target, "/"); len(first) > 1 && first[0] == '@' {
-		return []string{path.Join(g.sourceDir, first[1:], rest)}
+		return append(g.aliased(include.Target), path.Join(g.sourceDir, first[1:], rest))
 	}
 	return g.importPaths(include, []string{"~", "@", "", "src"}, g.sourceDir, g.dir)
 }

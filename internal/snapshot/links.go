@@ -34,6 +34,9 @@ func (s surroundings) Resolve(target, from string) string {
 	if strings.HasPrefix(file+"/", "../") || !source.Within(file, t.site.Root) {
 		return target
 	}
+	if !strings.ContainsAny(name, "./") {
+		return target // a word that only the site's own code gives a meaning
+	}
 	if path.Ext(name) == "" {
 		return t.site.Origin + escapePath(s.browse(name)) + suffix
 	}
