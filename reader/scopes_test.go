@@ -72,11 +72,11 @@ func TestRedirects(t *testing.T) {
 
 func TestProjects(t *testing.T) {
 	s := serve(t, fixture.Dir(t, fixture.Files{
-		"docent.yaml": "exclude: [secret.md]\nprojects:\n- {name: kiln, path: ., description: Bakes}\n- {name: loom, path: packages/loom}\n" +
+		"docent.yaml": "exclude: [inner.md]\nprojects:\n- {name: kiln, path: ., description: Bakes}\n- {name: loom, path: packages/loom}\n" +
 			"- {name: soon, path: docs/soon, draft: true}\n",
 		"docs/start.md": "# Start\nA walrus.", "docs/soon/start.md": "# Zeppelin walrus",
 		"packages/loom/docent.yaml": "url: https://loom.test\ninstructions: Weave.", "packages/loom/docs/start.md": "# Walrus\nA walrus.",
-		"packages/loom/docs/secret.md": "# Zeppelin walrus",
+		"packages/loom/docs/inner.md": "# Zeppelin walrus",
 	}))
 	projects := s.call("list_projects", `{}`).text
 	contains(t, projects, `"name":"kiln","description":"Bakes","url":"/kiln/start","pages":1`, `"name":"loom"`, "Weave.")

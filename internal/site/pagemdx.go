@@ -62,10 +62,18 @@ func isFolderPage(file string) bool {
 	return path.Base(file) == "page.mdx" || path.Base(file) == "page.md"
 }
 
+// isDigest recognises an agent.md that a tool has condensed from its page. It
+// would cost agents most of the text and the real anchors.
+func (g *pageMDX) isDigest(file string) bool {
+	content, _ := g.tree.Setting(file) // one that cannot be read is reported as such
+	firstLine, _, _ := strings.Cut(content, "\n")
+	return strings.HasPrefix(firstLine, "<!--") && strings.Contains(firstLine, ":generated")
+}
+
 func (g *pageMDX) place(files []*markdown.File) []Placement {
 	agentFiles := map[string]string{}
 	for _, file := range files {
-		if path.Base(file.Path) == "agent.md" && !file.Meta.Draft() {
+		if path.Base(file.Path) == "agent.md" && !file.Meta.Draft() && !g.isDigest(file.Path) {
 			agentFiles[path.Dir(file.Path)] = file.Path
 		}
 	}

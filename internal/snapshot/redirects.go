@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -16,7 +18,7 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 	for hops := range maxRedirects {
 		target, ok := t.redirect(t.belowBase(address))
 		if !ok && hops == 0 {
-			break
+			return t.untranslated(address), "", ""
 		}
 		if !ok {
 			return nil, "", t.site.Origin + escapePath(address)
@@ -40,6 +42,20 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 		}
 	}
 	return nil, "", ""
+}
+
+// untranslated returns the default locale's page for an address in a locale
+// that lacks it, which is what sites show there.
+func (t *addresses) untranslated(address string) *Page {
+	locale, rest, _ := strings.Cut(strings.TrimPrefix(t.belowBase(address), "/"), "/")
+	if !slices.ContainsFunc(t.site.Locales[1:], func(v site.Variant) bool { return strings.EqualFold(v.Name, locale) }) {
+		return nil
+	}
+	home := t.site.Locales[0].Name
+	if page := cmp.Or(t.at(t.site.Base+"/"+rest), t.at(t.site.Base+"/"+strings.ToLower(home)+"/"+rest)); page != nil && page.placement.Locale == home {
+		return page
+	}
+	return nil
 }
 
 func (t *addresses) belowBase(address string) string {
