@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -125,12 +126,18 @@ func (m FrontMatter) Draft() bool {
 var (
 	keyLine         = regexp.MustCompile(`(?m)^([ \t\x{a0}]*)["']?([\pL_][\pL\d_.-]*)["']?[ \t\x{a0}]*[:=：][ \t\x{a0}]*(.*)$`)
 	trailingComment = regexp.MustCompile(`\s+#.*$`)
+	// fenceRemark is the language or comment that may follow the opening dashes.
+	fenceRemark = regexp.MustCompile(`(?i)\s*(?:ya?ml|json|toml|\s#.*)$`)
+	entryStart  = regexp.MustCompile(`\n[^\s#\]}-]`)
 )
 
 // readFrontMatter takes the front matter off the start of s, a suffix of content.
 func (f *File) readFrontMatter(s, content string) (body string) {
 	start := lineEnd(s, 0)
 	fence := strings.TrimSpace(s[:start])
+	if strings.HasPrefix(fence, "---") {
+		fence = fenceRemark.ReplaceAllString(fence, "")
+	}
 	if fence != "+++" && (len(fence) < 3 || strings.Trim(fence, "-") != "") {
 		return f.readJSONFrontMatter(s, content)
 	}
@@ -196,17 +203,31 @@ func (m *FrontMatter) parse(block, fence string) (int, error) {
 	return 0, nil
 }
 
-// salvage reads each line that looks like "key: value" by itself.
+// salvage reads each line that looks like "key: value" by itself, with the
+// lines below it if they make a list, a mapping or a block of text.
 func salvage(block string) FrontMatter {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
-	for _, match := range keyLine.FindAllStringSubmatch(block, -1) {
-		indent, key, value := match[1], match[2], strings.Trim(trailingComment.ReplaceAllString(match[3], ""), "\"' \t")
+	for _, at := range keyLine.FindAllStringSubmatchIndex(block, -1) {
+		indent, key, written := block[at[2]:at[3]], block[at[4]:at[5]], block[at[6]:at[7]]
 		// An indented key may belong to another, but a draft stays a draft.
-		if indent == "" || strings.EqualFold(key, "draft") {
-			mapping.Content = append(mapping.Content,
-				&yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(key)},
-				&yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(value)})
+		if indent != "" && !strings.EqualFold(key, "draft") {
+			continue
 		}
+		value := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(strings.Trim(trailingComment.ReplaceAllString(written, ""), "\"' \t"))}
+		if indent == "" && (written == "" || strings.ContainsAny(written[:1], "[{|>")) {
+			value = cmp.Or(firstValue(block[at[0]:], key), value)
+		}
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(key)}, value)
 	}
 	return FrontMatter{mapping}
+}
+
+// firstValue parses the first entry of a block alone. It returns nil if that fails too.
+func firstValue(block, key string) *yaml.Node {
+	if next := entryStart.FindStringIndex(block); next != nil {
+		block = block[:next[0]+1]
+	}
+	var entry FrontMatter
+	_, _ = entry.parse(block, "---") // the whole block's fault is reported already
+	return entry.Get(key).node
 }

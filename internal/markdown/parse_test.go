@@ -110,6 +110,7 @@ func TestDrafts(t *testing.T) {
 		"---\ntitle: Note: read this\ndraft: true\n---", "---\n\ttitle: a\n\tdraft: true\n---", "---\ndraft: true", "---\n{draft: true}\n---",
 		"---\ndraft: true\ndraft: false\n---", "---\npublished: false\n---", "\uFEFF---\r\ndraft: true\r\n---", "---\ndraft:\u00a0true\n---",
 		"+++\nbroken\ndraft = true\n+++", "---\ntitle: a\n\ndraft: true\n\n# Never closed",
+		"---yaml\ndraft: true\n---", "--- # settings\ndraft: true\n---", "---toml\ndraft = true\n---", "---\ntitle: a: b\ndraft:\n  true\n---",
 	} {
 		if !Open("a.md", []byte(front+"\nText\n")).Meta.Draft() {
 			t.Errorf("%q should be a draft", front)
@@ -119,6 +120,15 @@ func TestDrafts(t *testing.T) {
 		if Open("a.md", []byte(source)).Meta.Draft() {
 			t.Errorf("%q should not be a draft", source)
 		}
+	}
+}
+
+func TestOneFaultyKeyLeavesTheOthersWhole(t *testing.T) {
+	meta := Open("a.md", []byte("---\ntitle: Note: read this\ndescription: >\n  Two\n  lines\ntags: [a, b]\naliases:\n- /old\nlabel: [beta] x\nagent:\n  task: Install\n---\n")).Meta
+	got := slices.Concat(meta.Get("title").Strings(), meta.Get("description").Strings(), meta.Get("tags").Strings(),
+		meta.Get("aliases").Strings(), meta.Get("label").Strings(), meta.Get("agent", "task").Strings())
+	if want := []string{"Note: read this", "Two lines", "a", "b", "/old", "[beta] x", "Install"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
