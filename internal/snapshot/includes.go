@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -78,14 +79,20 @@ var (
 
 func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	candidates := r.table.site.IncludePaths(request)
+	var hidden error
 	for _, name := range candidates {
 		data, err := r.read(name)
-		if errors.Is(err, source.ErrIgnored) {
+		if errors.Is(err, source.ErrHidden) {
+			hidden = err // a later folder may have the file
+		} else if errors.Is(err, source.ErrIgnored) {
 			// A commit lacks the file, so the page must read as if it were missing.
 			r.content.problems = append(r.content.problems, text.Problem{Path: request.From, Message: fmt.Sprintf("%s is not included: %v", request.Target, err)})
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return name, data, err
 		}
+	}
+	if hidden != nil {
+		return "", nil, hidden
 	}
 	if slices.ContainsFunc(candidates, r.isBuilt) {
 		return "", nil, markdown.ErrBuilt
@@ -102,6 +109,9 @@ func (r *recorder) read(name string) ([]byte, error) {
 	}
 	if err == nil && r.table.withholds(in.Target()) { // through a link
 		data, in.withheld, err = nil, true, errWithheld
+	}
+	if target := in.Target(); err == nil && target != name && site.IsMarkdown(target) && markdown.Open(target, data).Meta.Draft() {
+		data, err = nil, errWithheld // the link's own name may not say that it is Markdown
 	}
 	if !slices.Contains(r.content.includes, in) {
 		r.content.includes = append(r.content.includes, in)

@@ -138,3 +138,29 @@ func TestOneBadFileStopsNothing(t *testing.T) {
 		t.Errorf("got pages %q and problems %v", urls(s.Editions[0]), s.Problems)
 	}
 }
+
+func TestIncludesOfDotFilesAndLinkedDrafts(t *testing.T) {
+	dir := fixture.Repo(t, fixture.Files{
+		"mkdocs.yml": "markdown_extensions:\n- pymdownx.snippets: {base_path: [.parts, .]}\n", ".gitignore": ".env\n", ".parts/other.txt": "",
+		"docs/index.md": "# Home\n\n--8<-- \".env\"\n\n--8<-- \"part.txt\"\n\n--8<-- \"plan.txt\"\n",
+		"part.txt":      "Shared.\n", "notes/plan.md": "---\ndraft: true\n---\nSecret.\n",
+	})
+	fixture.Link(t, dir, "plan.txt", "notes/plan.md")
+	const want = "# Home\n\n[Not included: `.env`: dot files are never published]\n\nShared.\n\n[Not included: `plan.txt`: the site withholds it]\n"
+	for _, untracked := range []fixture.Files{nil, {".env": "KEY=secret\n"}} {
+		fixture.Write(t, dir, untracked)
+		if got := build(t, dir).Editions[0].Pages[0].Text; got != want {
+			t.Errorf("with %v: got\n%s\nwant\n%s", untracked, got, want)
+		}
+	}
+}
+
+func TestCommittedLinksOutOfTheProjectAreClean(t *testing.T) {
+	dir, outside := fixture.Repo(t, fixture.Files{"a.md": ""}), fixture.Dir(t, fixture.Files{"b.md": ""})
+	fixture.Link(t, dir, "b.md", filepath.Join(outside, "b.md"))
+	fixture.Link(t, dir, "gone.md", filepath.Join(outside, "gone.md"))
+	fixture.Commit(t, dir)
+	if e := build(t, dir).Editions[0]; e.Revision.Dirty || !slices.Equal(urls(e), []string{"/a"}) {
+		t.Errorf("got pages %q, dirty %t", urls(e), e.Revision.Dirty)
+	}
+}

@@ -111,8 +111,8 @@ func (d *disk) holds(name string, in Input) bool {
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
 
-// readLink gives an absolute target as a relative one, which resolve then
-// finds to be inside or outside the project.
+// readLink gives an absolute target inside the project as a relative one.
+// Any other stays as it is written, which is what a commit holds.
 func (d *disk) readLink(name string) (string, error) {
 	link := d.hostPath(name)
 	target, err := os.Readlink(link)
@@ -120,10 +120,11 @@ func (d *disk) readLink(name string) (string, error) {
 		return "", cause(err)
 	}
 	if filepath.IsAbs(target) {
-		if target, err = filepath.EvalSymlinks(target); err != nil {
-			return "", cause(err)
+		resolved, _ := filepath.EvalSymlinks(target) // empty if it leads nowhere
+		if inside, err := filepath.Rel(d.dir, resolved); err != nil || !filepath.IsLocal(inside) {
+			return filepath.ToSlash(target), nil
 		}
-		if target, err = filepath.Rel(filepath.Dir(link), target); err != nil {
+		if target, err = filepath.Rel(filepath.Dir(link), resolved); err != nil {
 			return "", ErrOutside
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -139,6 +140,10 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 			target = path.Dir(target)
 			continue
 		}
+		// The name alone decides, so a folder and a commit that lacks the file agree.
+		if use == publishing && t.hides(target, part) {
+			return "", 0, ErrHidden
+		}
 		e, err := t.find(target, part)
 		if err == nil && use == publishing {
 			err = t.withheld(target, e)
@@ -159,7 +164,7 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 			return "", 0, err
 		}
 		t.noteSetting(newInput(next, next, stamp{}, []byte(link), t.git != nil))
-		if strings.HasPrefix(link, "/") {
+		if strings.HasPrefix(link, "/") || filepath.IsAbs(link) {
 			return "", 0, ErrOutside
 		}
 		rest = link + "/" + rest
@@ -167,9 +172,11 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 	return target, mode, nil
 }
 
+func (t *Tree) hides(dir, name string) bool { return name[0] == '.' && !Within(t.Dir, join(dir, name)) }
+
 // withheld says why an entry of dir must not be published, if it must not.
 func (t *Tree) withheld(dir string, e entry) error {
-	if e.name[0] == '.' && !Within(t.Dir, join(dir, e.name)) {
+	if t.hides(dir, e.name) {
 		return ErrHidden
 	}
 	if t.ignores != nil && t.ignores.match(dir, e) && !t.git.tracks(join(dir, e.name)) {
