@@ -141,6 +141,9 @@ func (h *hugo) place(files []*markdown.File) []Placement {
 			h.byKey[key] = page
 		}
 	}
+	if bundles["/"] && len(h.byFile) > 1 {
+		h.site.guess("", "an index.md in the content root makes Hugo take the other files as its resources, so they are not served; rename it _index.md")
+	}
 	for _, page := range h.byFile {
 		page.cascades = h.cascades(page)
 	}

@@ -20,6 +20,7 @@ type mintlify struct {
 	dir      string
 	ignored  source.Patterns // in lower case, which Mintlify does not tell apart
 	indexAll bool
+	noMenu   bool // so no page is hidden by being left out of it
 	menu     *mintlifyMenu
 }
 
@@ -34,7 +35,8 @@ func findMintlify(tree *source.Tree, dir string) string {
 		// Other tools have a docs.json too. A broken one is judged by its
 		// words, so that its site is refused and not served as a plain tree.
 		if node, err := (&settingsReader{tree: tree}).read(file); err == nil {
-			if config := markdown.ValueOf(node); firstSetting(config.Get("navigation"), config.Get("$ref")).Exists() {
+			if config := markdown.ValueOf(node); strings.Contains(config.Get("$schema").String(), "mintlify") ||
+				firstSetting(config.Get("navigation"), config.Get("$ref"), config.Get("x-margin"), config.Get("markdown", "instructions")).Exists() {
 				return file
 			}
 		} else if content, _ := tree.Setting(file); strings.Contains(content, `"navigation"`) || strings.Contains(content, "mintlify.com") {
@@ -72,8 +74,12 @@ func loadMintlify(s *Site, tree *source.Tree, file string) (generator, error) {
 			s.Redirects = append(s.Redirects, Redirect{From: "/" + strings.TrimPrefix(from, "/"), To: to})
 		}
 	}
+	noMenu := !slices.ContainsFunc(config.Get("navigation").Items(), func(item setting) bool { return len(item.Keys()) > 0 || item.String() != "" })
+	if noMenu {
+		s.guess("", file+" has no navigation, so the pages are listed by folder")
+	}
 	return &mintlify{
-		defaults: defaults{s}, tree: tree, dir: dir,
+		defaults: defaults{s}, tree: tree, dir: dir, noMenu: noMenu,
 		ignored:  source.ParsePatterns(strings.ToLower(ignored), strings.ToLower(dir)),
 		indexAll: config.Get("seo", "indexing").String() == "all",
 		menu:     readMintlifyMenu(s, config),
@@ -114,7 +120,7 @@ func (m *mintlify) place(files []*markdown.File) []Placement {
 			p.State = Partial
 		case needsLogin && !entry.public && !public.True():
 			p.State = Excluded
-		case !m.indexAll && (!inMenu || meta.Get("hidden").True() || !entry.indexed && !meta.Get("hidden").False()):
+		case !m.indexAll && (meta.Get("hidden").True() || !m.noMenu && (!inMenu || !entry.indexed && !meta.Get("hidden").False())):
 			p.State = Unlisted
 		}
 		return p
@@ -163,6 +169,9 @@ func (m *mintlify) includePaths(include markdown.Include) []string {
 }
 
 func (m *mintlify) navigation(scope Scope, pages []Placed) []*Node {
+	if m.noMenu {
+		return m.defaults.navigation(scope, pages)
+	}
 	bySlug := make(map[string]Placed, len(pages))
 	for _, page := range pages {
 		if !page.Meta.Get("hidden").True() {
