@@ -16,14 +16,15 @@ import (
 // locales. It is complete before any page is parsed, because their links are
 // resolved against it.
 type addresses struct {
-	site      *site.Site
-	pages     []*Page // in file order
-	files     []int   // by a page's serial: its place among the site's files
-	byPath    map[string]*Page
-	byAddress map[string]*Page // escaped, as in Page
-	byRoute   map[string]*Page // see route
-	excluded  map[string]bool
-	redirects []site.Redirect
+	site           *site.Site
+	pages          []*Page // in file order
+	files          []int   // by a page's serial: its place among the site's files
+	byPath         map[string]*Page
+	byAddress      map[string]*Page // escaped, as in Page
+	byRoute        map[string]*Page // see route
+	excluded       map[string]bool
+	withheldRoutes map[string]bool // of the excluded files
+	redirects      []site.Redirect
 	// loose finds pages by inexact names. Few requests need it.
 	loose func() looseNames
 }
@@ -31,7 +32,7 @@ type addresses struct {
 func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
 	n := len(contents)
 	t = &addresses{
-		site: s, excluded: map[string]bool{},
+		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{},
 		byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n),
 	}
 	t.loose = sync.OnceValue(t.indexLooseNames)
@@ -43,6 +44,9 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 	for i, placement := range placements {
 		if placement.State == site.Excluded {
 			t.excluded[files[i].Path] = true
+			if placement.Address != "" {
+				t.withheldRoutes[route(path.Join(s.Base, placement.Address))] = true
+			}
 		}
 	}
 	for i, placement := range placements {

@@ -81,13 +81,13 @@ func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	candidates := r.table.site.IncludePaths(request)
 	var hidden error
 	for _, name := range candidates {
-		data, err := r.read(name)
-		if errors.Is(err, source.ErrHidden) {
+		switch data, err := r.read(name); {
+		case errors.Is(err, source.ErrHidden):
 			hidden = err // a later folder may have the file
-		} else if errors.Is(err, source.ErrIgnored) {
+		case errors.Is(err, source.ErrIgnored):
 			// A commit lacks the file, so the page must read as if it were missing.
 			r.content.problems = append(r.content.problems, text.Problem{Path: request.From, Message: fmt.Sprintf("%s is not included: %v", request.Target, err)})
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		case !errors.Is(err, fs.ErrNotExist):
 			return name, data, err
 		}
 	}

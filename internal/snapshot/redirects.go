@@ -13,11 +13,11 @@ const maxRedirects = 10
 
 // follow returns where a site's redirects send an unescaped address: a page
 // and an anchor, or else the URL at which they leave the docs. Both are empty
-// if no redirect applies or they loop.
+// if no redirect applies, they loop, or they end at a page that is withheld.
 func (t *addresses) follow(address string) (page *Page, anchor, outside string) {
 	for hops := range maxRedirects {
 		target, ok := t.redirect(t.belowBase(address))
-		if !ok && hops == 0 {
+		if !ok && (hops == 0 || t.withheldRoutes[route(address)]) {
 			return t.untranslated(address), "", ""
 		}
 		if !ok {

@@ -164,3 +164,16 @@ func TestCommittedLinksOutOfTheProjectAreClean(t *testing.T) {
 		t.Errorf("got pages %q, dirty %t", urls(e), e.Revision.Dirty)
 	}
 }
+
+func TestRedirectsDoNotNameWithheldPages(t *testing.T) {
+	s := build(t, fixture.Dir(t, fixture.Files{
+		"docent.yaml": "url: https://k.test/v\nredirects: [{from: /soon, to: /plan}, {from: /buy, to: /pricing}]\n",
+		"a.md":        "", "plan.md": "---\ndraft: true\n---\n",
+	}))
+	if matches := Find(s.Editions, "/soon"); len(matches) > 0 {
+		t.Errorf("a redirect to a draft leads to %q", matches[0].RedirectsTo)
+	}
+	if matches := Find(s.Editions, "/buy"); len(matches) != 1 || matches[0].RedirectsTo != "https://k.test/v/pricing" {
+		t.Errorf("a redirect out of the docs gives %+v", matches)
+	}
+}

@@ -121,7 +121,7 @@ func (d *disk) readLink(name string) (string, error) {
 	}
 	if filepath.IsAbs(target) {
 		resolved, _ := filepath.EvalSymlinks(target) // empty if it leads nowhere
-		if inside, err := filepath.Rel(d.dir, resolved); err != nil || !filepath.IsLocal(inside) {
+		if inside, _ := filepath.Rel(d.dir, resolved); !filepath.IsLocal(inside) {
 			return filepath.ToSlash(target), nil
 		}
 		if target, err = filepath.Rel(filepath.Dir(link), resolved); err != nil {
