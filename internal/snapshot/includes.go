@@ -83,7 +83,10 @@ func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	for _, name := range candidates {
 		switch data, err := r.read(name); {
 		case errors.Is(err, source.ErrHidden):
-			hidden = err // a later folder may have the file
+			// A later folder may have the file. Builds do write Markdown fragments as dot files.
+			if !site.IsMarkdown(name) || !r.isBuilt(name) {
+				hidden = err
+			}
 		case errors.Is(err, source.ErrIgnored):
 			// A commit lacks the file, so the page must read as if it were missing.
 			r.content.problems = append(r.content.problems, text.Problem{Path: request.From, Message: fmt.Sprintf("%s is not included: %v", request.Target, err)})
