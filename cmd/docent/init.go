@@ -14,6 +14,8 @@ import (
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func initCommand() *cobra.Command {
@@ -35,7 +37,7 @@ An existing docent.yaml is never changed.`,
 				}
 			}
 			report, err := initialise(dir, dryRun)
-			fmt.Fprint(command.OutOrStdout(), printable(report))
+			fmt.Fprint(command.OutOrStdout(), text.Printable(report))
 			return err
 		},
 	}

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // Exit codes.
@@ -45,18 +47,24 @@ func run() int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.SetVersionTemplate(versionLine())
-	root.AddCommand(serveCommand(), searchCommand(), readCommand(), initCommand(), versionCommand())
+	root.AddCommand(serveCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), versionCommand())
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
+	if errors.Is(err, errFindings) {
+		return exitFailed
+	}
 	if !errors.Is(err, context.Canceled) {
-		fmt.Fprintln(os.Stderr, "docent:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "docent:", text.Printable(err.Error()))
 	}
 	if !started {
 		fmt.Fprintf(os.Stderr, "See %s --help.\n", command.CommandPath())
 		return exitUsage
+	}
+	if command.Name() == "doctor" {
+		return exitUsage // there, exitFailed means that it found errors
 	}
 	return exitFailed
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 type readArguments struct {
@@ -54,7 +56,7 @@ tool; continue a long page with --offset.`,
 					return errors.New("the page changed while it was being read; read it again")
 				}
 				if isTerminal(os.Stdout) {
-					reply.Markdown = printable(reply.Markdown)
+					reply.Markdown = text.Printable(reply.Markdown)
 				}
 				if _, err := fmt.Fprint(c.out, reply.Markdown); err != nil || reply.NextOffset == nil {
 					return err

@@ -11,6 +11,8 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/reader"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 type searchArguments struct {
@@ -73,7 +75,7 @@ func (r searchReply) format(styled bool) string {
 	}
 	var out strings.Builder
 	for _, hit := range r.Results {
-		title, snippet := printable(hit.Title), printable(hit.Snippet)
+		title, snippet := text.Printable(hit.Title), text.Printable(hit.Snippet)
 		if styled {
 			title, snippet = "\x1b[1;36m"+title+"\x1b[0m", bold.ReplaceAllString(snippet, "\x1b[1m$1\x1b[0m")
 		}
@@ -81,9 +83,9 @@ func (r searchReply) format(styled bool) string {
 		if _, anchor, _ := strings.Cut(hit.Section, "#"); anchor != markdown.IntroAnchor {
 			link += "#" + anchor
 		}
-		fmt.Fprintf(&out, "%s\n  %s\n  %s\n\n", title, printable(link), snippet)
+		fmt.Fprintf(&out, "%s\n  %s\n  %s\n\n", title, text.Printable(link), snippet)
 	}
-	about := fmt.Sprintf("%d of %s, version %s", len(r.Results), count(r.Total, "page"), r.Provenance.Version)
+	about := fmt.Sprintf("%d of %s, version %s", len(r.Results), text.Count(r.Total, "page"), r.Provenance.Version)
 	if commit := r.Provenance.SourceRevision; commit != nil {
 		about += fmt.Sprintf(", commit %.10s", *commit)
 	}
@@ -93,5 +95,5 @@ func (r searchReply) format(styled bool) string {
 	if r.NextCursor != "" {
 		about += ". For more: --cursor " + r.NextCursor
 	}
-	return out.String() + printable(about) + "\n"
+	return out.String() + text.Printable(about) + "\n"
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func serveCommand() *cobra.Command {
@@ -95,7 +97,7 @@ func serve(ctx context.Context, options reader.Options, address string) error {
 			logger.Info("guessed: " + guess)
 		}
 		if err == nil {
-			logger.Info(fmt.Sprintf("serving %s of %s, indexed in %s", count(served.Pages, "page"), served.Name, time.Since(started).Round(time.Millisecond)))
+			logger.Info(fmt.Sprintf("serving %s of %s, indexed in %s", text.Count(served.Pages, "page"), served.Name, time.Since(started).Round(time.Millisecond)))
 		}
 		if indexed <- err; err != nil {
 			stop()

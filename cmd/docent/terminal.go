@@ -5,32 +5,15 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// printable keeps the text of a page or a server from steering the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 // A statusLine is a slog.Handler for people. On a terminal it also keeps one
 // line of progress, which messages write over.
@@ -65,7 +48,7 @@ func (s *statusLine) progress(stage string, done, total int) {
 		if done > 0 {
 			of = fmt.Sprintf("%d of ", done)
 		}
-		fmt.Fprintf(s.out, "%sdocent: %s %s%s", eraseLine, stage, of, count(total, "page"))
+		fmt.Fprintf(s.out, "%sdocent: %s %s%s", eraseLine, stage, of, text.Count(total, "page"))
 	}
 }
 
@@ -90,7 +73,7 @@ func (s *statusLine) Handle(_ context.Context, record slog.Record) error {
 		line += " " + attr.String()
 		return true
 	})
-	s.print(printable(line) + "\n")
+	s.print(text.Printable(line) + "\n")
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/text"
@@ -39,9 +40,30 @@ type Config struct {
 	Locales        []Variant  `yaml:"locales"`
 	Redirects      []Redirect `yaml:"redirects"`
 	Projects       []Project  `yaml:"projects"`
+	// Checks sets the severity of doctor's checks, by name.
+	Checks        map[string]string `yaml:"checks"`
+	GoldenQueries []GoldenQuery     `yaml:"golden_queries"`
 
 	keys map[string]int
 }
+
+// A GoldenQuery is a question whose answer must stay easy to find.
+type GoldenQuery struct {
+	Query string `yaml:"query"`
+	// Expect is the page, or with an anchor the section, that answers it.
+	Expect string `yaml:"expect"`
+	// Within is the lowest rank that it may have; 0 means DefaultRank.
+	Within  int    `yaml:"within"`
+	Project string `yaml:"project"`
+	Version string `yaml:"version"`
+	Locale  string `yaml:"locale"`
+}
+
+// DefaultRank is how high a golden query's answer must rank, unless it says.
+const DefaultRank = 5
+
+// Line returns the line of a key such as "checks.links" or "golden_queries[0]", or 0.
+func (c Config) Line(key string) int { return c.keys[key] }
 
 // A Variant is a version or a locale, and the folder of its pages.
 type Variant struct {
@@ -93,6 +115,16 @@ func Parse(name, content string) (Config, error) {
 	for i, r := range c.Redirects {
 		if !strings.HasPrefix(r.From, "/") || r.To == "" {
 			file.fault(fmt.Sprintf("redirects[%d]", i), `give "from", a path that starts with a slash, and "to"`)
+		}
+	}
+	for i, q := range c.GoldenQueries {
+		if strings.TrimSpace(q.Query) == "" || q.Expect == "" || q.Within < 0 || q.Within > 50 {
+			file.fault(fmt.Sprintf("golden_queries[%d]", i), `give "query", "expect" and, if you like, "within" from 1 to 50`)
+		}
+	}
+	for name, severity := range c.Checks {
+		if !slices.Contains([]string{"error", "warning", "note", "off"}, severity) {
+			file.fault("checks."+name, fmt.Sprintf("%q is no severity; use error, warning, note or off", severity))
 		}
 	}
 	c.keys = file.lines

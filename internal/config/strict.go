@@ -25,7 +25,7 @@ var operatorKeys = []string{
 type file struct {
 	name   string
 	lines  map[string]int // by dotted key
-	faults []error
+	faults []text.Problem
 	// foreignKeys belong in the operator's file.
 	foreignKeys []string
 }
@@ -36,7 +36,14 @@ func (f *file) faultAt(line int, message string) {
 	f.faults = append(f.faults, text.Problem{Path: f.name, Line: line, Message: message})
 }
 
-func (f *file) err() error { return errors.Join(f.faults...) }
+func (f *file) err() error {
+	slices.SortStableFunc(f.faults, func(a, b text.Problem) int { return a.Line - b.Line })
+	errs := make([]error, len(f.faults))
+	for i, fault := range f.faults {
+		errs[i] = fault
+	}
+	return errors.Join(errs...)
+}
 
 // decodeStrict fills the struct at target and refuses keys that it lacks.
 func decodeStrict[T any](name, content string, target *T, foreignKeys []string) (*file, error) {
@@ -67,6 +74,14 @@ func (f *file) decode(node *yaml.Node, value reflect.Value, key string) {
 	case node.Tag == "!!null":
 	case kind == reflect.Struct && node.Kind == yaml.MappingNode:
 		f.decodeStruct(node, value, key)
+	case kind == reflect.Map && node.Kind == yaml.MappingNode:
+		value.Set(reflect.MakeMap(value.Type()))
+		for pair := range slices.Chunk(node.Content, 2) {
+			item, itemKey := reflect.New(value.Type().Elem()).Elem(), key+"."+pair[0].Value
+			f.lines[itemKey] = pair[0].Line
+			f.decode(pair[1], item, itemKey)
+			value.SetMapIndex(reflect.ValueOf(pair[0].Value), item)
+		}
 	case kind == reflect.Slice:
 		items := node.Content
 		if node.Kind != yaml.SequenceNode {

@@ -16,6 +16,7 @@ type File struct {
 	SHA256   [sha256.Size]byte // of the stored bytes
 	Meta     FrontMatter
 	Problems []text.Problem
+	Silences []Silence
 	// Imports are the Markdown files that its import lines name, as written.
 	Imports []string
 
@@ -34,7 +35,7 @@ func Open(path string, data []byte) File {
 		f.problem(lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
-	f.bodyLine = lineAt(content, len(content)-len(f.body))
+	f.bodyLine, f.Silences = lineAt(content, len(content)-len(f.body)), Silences(content)
 	for _, match := range markdownImports(f.body) {
 		f.Imports = append(f.Imports, strings.Clone(match[1]))
 	}

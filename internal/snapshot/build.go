@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
@@ -29,7 +30,7 @@ type Builder struct {
 // version, the default first. A faulty file becomes one of the snapshot's
 // Problems, never an error.
 func (b *Builder) Build(plans ...*Plan) *Snapshot {
-	s := &Snapshot{About: plans[0].About}
+	s := &Snapshot{About: plans[0].About, Config: plans[0].Site.Config, ConfigPath: plans[0].Site.ConfigPath}
 	if b.used = map[string][]*content{}; b.known == nil {
 		b.known = map[string][]*content{}
 	}
@@ -42,6 +43,7 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 			s.adopt(planned, editions)
 			if i == 0 { // other versions are past mending
 				s.Problems = append(s.Problems, problems...)
+				s.noteSilences(b.used)
 			}
 		}
 	}
@@ -52,6 +54,15 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 		b.indexes = append(b.indexes, e.Index)
 	}
 	return s
+}
+
+func (s *Snapshot) noteSilences(contents map[string][]*content) {
+	s.Silences = map[string][]markdown.Silence{}
+	for name, versions := range contents {
+		if silences := versions[0].file.Silences; len(silences) > 0 {
+			s.Silences[name] = silences
+		}
+	}
 }
 
 // adopt adds editions to their project, unless it has that version and locale.

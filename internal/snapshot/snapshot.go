@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
@@ -15,6 +16,9 @@ import (
 // A Snapshot is all served content at one moment. It is never changed.
 type Snapshot struct {
 	About
+	// Config is the source's own docent.yaml, at ConfigPath if there is one.
+	Config     config.Config
+	ConfigPath string
 	// BuildHash covers what is served, and no date, commit or location.
 	BuildHash string
 	Projects  []*Project
@@ -22,6 +26,8 @@ type Snapshot struct {
 	// then by version, then by locale.
 	Editions []*Edition
 	Problems []text.Problem
+	// Silences are the "docent-ignore" comments of the default version, by source file.
+	Silences map[string][]markdown.Silence
 }
 
 // About is what is known of the docs before any page is read.

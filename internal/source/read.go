@@ -43,6 +43,14 @@ type Input struct {
 	blob, blobLF plumbing.Hash
 }
 
+// HostPath returns where a file is on disk, or "" in a commit's tree.
+func (t *Tree) HostPath(name string) string {
+	if folder, ok := t.store.(*disk); ok {
+		return folder.hostPath(name)
+	}
+	return ""
+}
+
 // Target is the file that was read: Path, with its links followed.
 func (in Input) Target() string { return in.target }
 

@@ -4,9 +4,12 @@ import "fmt"
 
 // A Problem is something wrong with one file, in words for its author.
 type Problem struct {
-	Path    string
-	Line    int // in the source file; 0 when it is about the whole file
+	Path string
+	Line int // in the source file; 0 when it is about the whole file
+	// Message gives the cause and then, after a semicolon, the remedy.
 	Message string
+	// Kind is the name of the doctor check that reports it; empty for a file that cannot be read.
+	Kind string
 }
 
 func (p Problem) Error() string {

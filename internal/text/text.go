@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -60,3 +61,21 @@ func Shorten(s string, n int) string {
 
 // OneLine collapses every run of white space to a single space.
 func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Printable keeps the text of a page or a server from steering a terminal.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\n' && r != '\t' || r >= 0x7F && r <= 0x9F {
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}
+
+// Count gives a number with its noun, as in "1 page" and "2 pages".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

@@ -1,0 +1,235 @@
+// Package doctor finds what would mislead an agent: in a site's configuration
+// and content, in the server that serves it, and between a deployment and git.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/parallel"
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// Options configure Run. The zero value checks the docs around the working directory.
+type Options struct {
+	// Source is a folder, a git URL, or a snapshot file or its URL.
+	Source string
+	// Endpoint, if set, is a running server to compare with the source.
+	Endpoint string
+	// Token is sent to Endpoint, and nowhere else.
+	Token string
+	// Snapshot, if set, is a snapshot file or its URL to compare with the source.
+	Snapshot string
+	// Since, if set, is a git ref. What was already wrong there is not reported.
+	Since string
+	// Fix mends, in a folder, the findings that have just one remedy.
+	Fix bool
+	// Progress, if set, is called from any goroutine while pages are read.
+	Progress func(stage string, done, total int)
+}
+
+// Run examines a source. An error means that it could not; a broken
+// configuration is a finding.
+func Run(ctx context.Context, options Options) (_ *Report, err error) {
+	if options.Source == "" {
+		if options.Source, err = source.Discover(".", site.IsConfigured); err != nil {
+			return nil, err
+		}
+	}
+	report, err := examine(ctx, options)
+	if err != nil || !options.Fix {
+		return report, err
+	}
+	fixed, err := applyFixes(options.Source, report.Findings)
+	if err != nil || len(fixed) == 0 {
+		return report, err
+	}
+	if report, err = examine(ctx, options); err == nil {
+		report.Fixed = fixed
+	}
+	return report, err
+}
+
+func examine(ctx context.Context, options Options) (*Report, error) {
+	from, err := source.New(options.Source, source.Options{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return nil, err
+	}
+	defer from.Close()
+	tree, err := from.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	builder := &snapshot.Builder{Progress: options.Progress}
+	now := &subject{ctx: ctx, options: options, tree: tree, source: from, lines: map[string][]string{}}
+	results, err := now.buildAndCheck(builder, checks())
+	if err != nil {
+		return nil, err
+	}
+	if now.snap != nil && now.snap.Pages() == 0 {
+		return nil, fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files", options.Source)
+	}
+	if options.Since != "" {
+		if err := dropOldFindings(now, builder, results); err != nil {
+			return nil, err
+		}
+	}
+	return now.newReport(results), nil
+}
+
+// A result is what one check found. It has not run if skipped is set.
+type result struct {
+	check    *check
+	skipped  bool
+	findings []Finding
+}
+
+// buildAndCheck builds the subject's snapshot from its tree. If the
+// configuration forbids that, the result is what is wrong with it.
+func (s *subject) buildAndCheck(builder *snapshot.Builder, list []*check) ([]result, error) {
+	plan, err := snapshot.NewPlan(s.tree, "", nil)
+	if err == nil {
+		s.snap = builder.Build(plan)
+		return s.runChecks(list)
+	}
+	problems := problemsIn(err)
+	if len(problems) == 0 {
+		return nil, err
+	}
+	results := make([]result, len(list))
+	for i, c := range list {
+		if results[i] = (result{check: c, skipped: c != configCheck}); c == configCheck {
+			p := &pass{subject: s, check: c}
+			for _, problem := range problems {
+				p.reportProblem(problem)
+			}
+			results[i].findings = p.complete("")
+		}
+	}
+	return results, nil
+}
+
+// problemsIn returns the faults in files that an error is made of.
+func problemsIn(err error) (problems []text.Problem) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, inner := range joined.Unwrap() {
+			problems = append(problems, problemsIn(inner)...)
+		}
+	} else if problem, ok := errors.AsType[text.Problem](err); ok {
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func (s *subject) runChecks(list []*check) ([]result, error) {
+	results, errs := make([]result, len(list)), make([]error, len(list))
+	parallel.Each(len(list), func(i int) {
+		c := list[i]
+		configured := Severity(s.snap.Config.Checks[c.name])
+		if results[i] = (result{check: c, skipped: configured == "off" || c.applies != nil && !c.applies(s)}); results[i].skipped {
+			return
+		}
+		p := &pass{subject: s, check: c}
+		for _, problem := range s.snap.Problems {
+			if cmp.Or(problem.Kind, filesCheck.name) == c.name {
+				p.reportProblem(problem)
+			}
+		}
+		if c.run != nil {
+			if err := c.run(p); err != nil {
+				errs[i] = fmt.Errorf("the check %q could not run: %w", c.name, err)
+			}
+		}
+		results[i].findings = p.complete(configured)
+	})
+	return results, errors.Join(append(errs, s.ctx.Err())...)
+}
+
+// complete gives the findings what they leave to their check, and drops
+// repeats and those that a comment silences.
+func (p *pass) complete(configured Severity) []Finding {
+	slices.SortFunc(p.findings, compareFindings)
+	kept := slices.CompactFunc(p.findings, func(a, b Finding) bool { return compareFindings(a, b) == 0 })
+	kept = slices.DeleteFunc(kept, p.isSilenced)
+	for i := range kept {
+		f := &kept[i]
+		f.Check, f.Severity, f.Hint = p.check.name, cmp.Or(configured, f.Severity, p.check.severity), cmp.Or(f.Hint, p.check.hint)
+		if f.Line > 0 {
+			f.excerpt = p.sourceLine(f.Path, f.Line)
+		}
+	}
+	return kept
+}
+
+func (p *pass) isSilenced(f Finding) bool {
+	if f.Line == 0 || p.snap == nil {
+		return false
+	}
+	silences := p.snap.Silences[f.Path]
+	if !site.IsMarkdown(f.Path) {
+		silences = p.settingSilences(f.Path)
+	}
+	return slices.ContainsFunc(silences, func(s markdown.Silence) bool {
+		return s.Line == f.Line && (len(s.Checks) == 0 || slices.Contains(s.Checks, p.check.name))
+	})
+}
+
+func (s *subject) settingSilences(path string) []markdown.Silence {
+	return markdown.Silences(strings.Join(s.sourceLines(path), "\n"))
+}
+
+func compareFindings(a, b Finding) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
+}
+
+func (s *subject) newReport(results []result) *Report {
+	report := &Report{OK: true, Findings: []Finding{}}
+	if s.snap != nil {
+		report.BuildHash = s.snap.BuildHash
+	}
+	for _, r := range results {
+		has := func(severity Severity) bool {
+			return slices.ContainsFunc(r.findings, func(f Finding) bool { return f.Severity == severity })
+		}
+		status := Passed
+		switch {
+		case r.skipped:
+			status = Skipped
+		case has(Error):
+			status, report.OK = Failed, false
+		case has(Warning):
+			status = Warned
+		}
+		report.Checks, report.Findings = append(report.Checks, CheckResult{r.check.name, status}), append(report.Findings, r.findings...)
+	}
+	slices.SortFunc(report.Findings, compareFindings)
+	hideSecretLines(report.Findings)
+	return report
+}
+
+// hideSecretLines keeps a line with a credential out of every finding about it.
+func hideSecretLines(findings []Finding) {
+	type place struct {
+		path string
+		line int
+	}
+	secret := map[place]bool{}
+	for _, f := range findings {
+		secret[place{f.Path, f.Line}] = secret[place{f.Path, f.Line}] || f.secret
+	}
+	for i, f := range findings {
+		if secret[place{f.Path, f.Line}] {
+			findings[i].excerpt = ""
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package doctor
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docent-mcp/docent/internal/source"
+)
+
+// applyFixes edits the files of a folder, and returns the findings that it mended.
+func applyFixes(location string, findings []Finding) (fixed []Finding, err error) {
+	tree, err := source.NewFolder(location, false).Open()
+	if err != nil || tree.HostPath(".") == "" {
+		return nil, errors.New("--fix edits files, so it needs a folder with a work tree")
+	}
+	defer tree.Close()
+	byFile := map[string][]Finding{}
+	for _, f := range findings {
+		if f.Fix != (Fix{}) && f.Line > 0 {
+			byFile[f.Path] = append(byFile[f.Path], f)
+		}
+	}
+	for path, wanted := range byFile {
+		data, input, err := tree.Read(path)
+		if err != nil || !utf8.Valid(data) {
+			continue // its findings stay in the report
+		}
+		lines, before := bytes.SplitAfter(data, []byte("\n")), len(fixed)
+		for _, f := range wanted {
+			if f.Line > len(lines) || conflicts(f, wanted) {
+				continue
+			}
+			if line, ok := replaceTarget(string(lines[f.Line-1]), f.Fix); ok {
+				lines[f.Line-1], fixed = []byte(line), append(fixed, f)
+			}
+		}
+		if len(fixed) > before {
+			if err := replaceFile(tree.HostPath(input.Target()), bytes.Join(lines, nil)); err != nil {
+				return nil, fmt.Errorf("cannot fix %s: %w", path, err)
+			}
+		}
+	}
+	slices.SortFunc(fixed, compareFindings)
+	return fixed, nil
+}
+
+// conflicts reports whether another page, which includes the same line, needs another fix.
+func conflicts(f Finding, all []Finding) bool {
+	return slices.ContainsFunc(all, func(other Finding) bool {
+		return other.Line == f.Line && other.Fix.Old == f.Fix.Old && other.Fix != f.Fix
+	})
+}
+
+// replaceTarget replaces a link's whole target, and leaves the same letters
+// alone in a label, in code, or within a longer target.
+func replaceTarget(line string, fix Fix) (string, bool) {
+	var out strings.Builder
+	found, inCode := false, false
+	for at := 0; at < len(line); at++ {
+		inCode = inCode != (line[at] == '`' && (at == 0 || line[at-1] != '`'))
+		rest, ok := strings.CutPrefix(line[at:], fix.Old)
+		if ok && !inCode && opensTarget(line[:at]) && (rest == "" || strings.IndexByte(")>\"' \t\r\n", rest[0]) >= 0) {
+			out.WriteString(fix.New)
+			at, found = at+len(fix.Old)-1, true
+		} else {
+			out.WriteByte(line[at])
+		}
+	}
+	return out.String(), found
+}
+
+func opensTarget(before string) bool {
+	before = strings.TrimRight(strings.TrimSuffix(before, "<"), " \t")
+	return slices.ContainsFunc([]string{"](", "]:", `="`, "='"}, func(opener string) bool { return strings.HasSuffix(before, opener) })
+}
+
+// replaceFile keeps the file's mode, and leaves the old content if it fails.
+func replaceFile(name string, data []byte) error {
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(name), ".docent-fix-*")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft.Name())
+	_, err = draft.Write(data)
+	if err := errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), name)
+}

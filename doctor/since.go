@@ -1,0 +1,75 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/snapshot"
+)
+
+// dropOldFindings runs the checks on an earlier commit too, and takes away
+// what they find there. Lines may have moved and files been renamed, so
+// findings are paired by what they say.
+func dropOldFindings(now *subject, builder *snapshot.Builder, results []result) error {
+	tree, err := now.source.OpenRef(now.options.Since)
+	if err != nil {
+		return err
+	}
+	defer tree.Close()
+	var list []*check
+	for _, r := range results {
+		if len(r.findings) > 0 && !r.check.timeless {
+			list = append(list, r.check)
+		}
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	then := &subject{ctx: now.ctx, options: now.options, tree: tree, source: now.source, lines: map[string][]string{}}
+	old, err := then.buildAndCheck(builder, list)
+	if err != nil {
+		return err
+	}
+	for _, before := range old {
+		r := &results[slices.IndexFunc(results, func(r result) bool { return r.check == before.check })]
+		r.findings = without(r.findings, before.findings, func(path string) bool { return now.sourceLines(path) == nil })
+	}
+	return nil
+}
+
+// without removes one finding for each old one: the same line if it is still
+// there, else any of that file, else the same line in a file that may be the
+// old one renamed.
+func without(findings, old []Finding, isGone func(path string) bool) []Finding {
+	type key struct{ path, message, line string }
+	for _, keyOf := range []func(f Finding, isOld bool) key{
+		func(f Finding, _ bool) key { return key{f.Path, f.Message, strings.TrimSpace(f.excerpt)} },
+		func(f Finding, _ bool) key { return key{path: f.Path, message: f.Message} },
+		func(f Finding, isOld bool) key {
+			if isOld && !isGone(f.Path) {
+				return key{}
+			}
+			return key{message: f.Message, line: strings.TrimSpace(f.excerpt)}
+		},
+	} {
+		unpaired := map[key]int{}
+		for _, f := range old {
+			unpaired[keyOf(f, true)]++
+		}
+		paired := map[key]int{}
+		findings = slices.DeleteFunc(findings, func(f Finding) bool {
+			k := keyOf(f, false)
+			if paired[k] == unpaired[k] {
+				return false
+			}
+			paired[k]++
+			return true
+		})
+		old = slices.DeleteFunc(old, func(f Finding) bool {
+			k := keyOf(f, true)
+			paired[k]--
+			return paired[k] >= 0
+		})
+	}
+	return findings
+}
