@@ -69,16 +69,6 @@ func (v view) factsOf(h hit) hitFacts {
 	return hitFacts{projectOf(v.snapshot, h.edition), h.page().Stability, h.page().Changed}
 }
 
-// size is about how many bytes the facts take in a reply.
-func (f hitFacts) size() (n int) {
-	for _, value := range []string{f.Project, f.Stability, f.LastChanged} {
-		if value != "" {
-			n += len(`,"lastChanged":""`) + len(value)
-		}
-	}
-	return n
-}
-
 // A hit is a section of an edition that matches.
 type hit struct {
 	search.Hit
@@ -126,35 +116,32 @@ type sectionHit struct {
 	hitFacts
 }
 
-func (v view) searchDocs(args searchDocsArgs) (*searchReply[pageHit], error) {
-	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit hit) pageHit {
+func (v view) searchDocs(args searchDocsArgs) (*searchReply[*pageHit], error) {
+	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit hit) *pageHit {
 		page := hit.page()
-		result := pageHit{
+		return &pageHit{
 			pageRef: refTo(page), Section: page.SectionID(hit.Section), MatchedTerms: hit.MatchedTerms(),
 			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit),
 		}
-		result.Snippet = snippet(hit, result.hitFacts, result.MatchedTerms, result.URL, result.Path, result.Title, result.Section)
-		return result
 	})
 }
 
-func (v view) searchSections(args searchSectionsArgs) (*searchReply[sectionHit], error) {
-	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit, BySection: true}, func(hit hit) sectionHit {
+func (v view) searchSections(args searchSectionsArgs) (*searchReply[*sectionHit], error) {
+	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit, BySection: true}, func(hit hit) *sectionHit {
 		page := hit.page()
 		part := excerptOf(hit.edition, page, hit.Section)
-		result := sectionHit{
+		result := &sectionHit{
 			ID: part.id, Path: page.Path, Title: page.Title, Heading: page.Sections[hit.Section].Heading,
 			Ancestry: page.Ancestry(hit.Section), Characters: text.Length(part.markdown()), hitFacts: v.factsOf(hit),
 		}
 		if page.URL != page.Address {
 			result.URL = page.URL
 		}
-		result.Snippet = snippet(hit, result.hitFacts, result.Ancestry, result.ID, result.URL, result.Path, result.Title, result.Heading)
 		return result
 	})
 }
 
-func runSearch[Hit any](v view, args queryArgs, cursor string, req search.Request, describe func(hit) Hit) (*searchReply[Hit], error) {
+func runSearch[Hit snipped](v view, args queryArgs, cursor string, req search.Request, describe func(hit) Hit) (*searchReply[Hit], error) {
 	kind := "pages"
 	if req.BySection {
 		kind = "sections"
@@ -174,23 +161,10 @@ func runSearch[Hit any](v view, args queryArgs, cursor string, req search.Reques
 		reply.Results[i] = describe(hit)
 		reply.cite(v, hit.edition)
 	}
+	addSnippets(reply.Results, hits)
 	if total == 0 {
 		reply.Hint = v.noMatchHint(args.Query)
 		reply.cite(v, parts[0].Edition)
 	}
 	return reply, nil
-}
-
-// snippet gets the room that a hit's other values leave, so that ten hits and
-// their provenance fit in 5 KB.
-func snippet(hit hit, facts hitFacts, list []string, values ...string) string {
-	const hitBytes, keyBytes, shortest, longest = 465, 100, 40, 200
-	room := hitBytes - keyBytes - facts.size()
-	for _, value := range values {
-		room -= len(value)
-	}
-	for _, item := range list {
-		room -= len(item) + len(`"",`)
-	}
-	return hit.Snippet(min(max(room, shortest), longest))
 }
