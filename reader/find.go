@@ -15,7 +15,12 @@ const maxCandidates = 5
 // find returns the page that an argument names, or where it leaves the docs.
 // An address that several versions share means the first that the pins allow.
 func (v view) find(name string) (snapshot.Match, error) {
-	matches := snapshot.Find(v.editions, name)
+	// An address selects a version of its own site. It does not select another
+	// git ref: a page that is gone must not come back from an old one unasked.
+	matches := slices.DeleteFunc(snapshot.Find(v.editions, name), func(m snapshot.Match) bool {
+		first := v.editions[slices.IndexFunc(v.editions, func(e *snapshot.Edition) bool { return e.Project == m.Edition.Project })]
+		return m.Edition.Site() != first.Site()
+	})
 	if len(matches) == 0 {
 		return snapshot.Match{}, v.noSuchPage(name)
 	}
@@ -54,7 +59,7 @@ func (v view) noSuchPage(name string) error {
 		e := elsewhere[0].Edition
 		failure.Message = fmt.Sprintf("Page %q is not in what this call asks for, but in version %q, locale %q of %s.",
 			text.Shorten(name, 200), e.Version.Name, e.Locale.Name, e.Project.Name)
-		failure.NextStep = "Use a candidate, or leave out the project, version or locale."
+		failure.NextStep = "Use a candidate, or ask for that version, locale or project."
 		// An address that says which version it is contradicts the call; one that does not is just absent.
 		if e.Site() == v.editions[0].Site() {
 			failure.Code = mcpserver.InvalidArgument

@@ -95,9 +95,10 @@ func TestProjects(t *testing.T) {
 func TestVersionsFromGit(t *testing.T) {
 	dir := fixture.Repo(t, fixture.Files{"NOTES.md": "A private walrus."})
 	fixture.Git(t, dir, "tag", "v0.1")
-	fixture.Write(t, dir, fixture.Files{"docs/a.md": "An old walrus.", "docs/internal.md": "A private walrus."})
+	fixture.Write(t, dir, fixture.Files{"docs/a.md": "An old walrus.", "docs/internal.md": "A private walrus.", "docs/gone.md": "Gone."})
 	old := fixture.Commit(t, dir)
 	fixture.Git(t, dir, "tag", "v1.0")
+	fixture.Git(t, dir, "rm", "-q", "docs/gone.md")
 	fixture.Write(t, dir, fixture.Files{"docs/a.md": "A new walrus.", "docent.yaml": "tags: [v*]\nexclude: [internal.md]\nurl: https://kiln.test\n"})
 	fixture.Commit(t, dir)
 	fixture.Write(t, dir, fixture.Files{"docs/a.md": "An unsaved walrus."})
@@ -110,6 +111,9 @@ func TestVersionsFromGit(t *testing.T) {
 		t.Errorf("got %s", tagged.text)
 	}
 	contains(t, s.call("read_page", fmt.Sprintf(`{"url":"/a","sourceRevision":%q}`, old)).text, "An old walrus.")
+
+	s.refused("read_page", `{"url":"/gone"}`, "not_found", `in version "v1.0"`)
+	s.call("read_page", `{"url":"/gone","version":"v1.0"}`)
 
 	fixture.Git(t, dir, "tag", "v2.0")
 	fixture.Eventually(t, "the new tag", func() bool { return !s.try("read_page", `{"url":"/a","version":"v2.0"}`).failed })

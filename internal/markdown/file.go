@@ -36,6 +36,7 @@ func Open(path string, data []byte) File {
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
 	f.bodyLine, f.Silences = lineAt(content, len(content)-len(f.body)), Silences(content)
+	f.keepStrayDraft(content)
 	for _, match := range markdownImports(f.body) {
 		f.Imports = append(f.Imports, strings.Clone(match[1]))
 	}

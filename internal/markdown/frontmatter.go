@@ -116,13 +116,6 @@ func (m FrontMatter) is(words ...string) bool {
 	return slices.Contains(words, strings.ToLower(m.String()))
 }
 
-// Draft reports whether the page asks not to be published. In doubt it does:
-// any "draft" that is not plainly false counts, even a repeated key.
-func (m FrontMatter) Draft() bool {
-	return slices.ContainsFunc(m.all("draft"), func(v FrontMatter) bool { return v.String() != "" && !v.False() }) ||
-		slices.ContainsFunc(m.all("published"), FrontMatter.False)
-}
-
 var (
 	keyLine         = regexp.MustCompile(`(?m)^([ \t\x{a0}]*)["']?([\pL_][\pL\d_.-]*)["']?[ \t\x{a0}]*[:=：][ \t\x{a0}]*(.*)$`)
 	trailingComment = regexp.MustCompile(`\s+#.*$`)

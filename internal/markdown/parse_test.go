@@ -109,6 +109,7 @@ func TestDrafts(t *testing.T) {
 		"---\ndraft: true\n---", "\n--- \nDraft: \"True\" # soon\n---  ", "---\ndraft: yes\n...", "---\ndraft:true\n---", "+++\ndraft = true\n+++",
 		"---\ntitle: Note: read this\ndraft: true\n---", "---\n\ttitle: a\n\tdraft: true\n---", "---\ndraft: true", "---\n{draft: true}\n---",
 		"---\ndraft: true\ndraft: false\n---", "---\npublished: false\n---", "\uFEFF---\r\ndraft: true\r\n---", "---\ndraft:\u00a0true\n---",
+		"<!-- Licence -->\n---\ndraft: true\n---", "---\nbase: &b {draft: true}\n<<: *b\n---", "---\n{draft: true, x: [}\n---", "---\n{\"draft\":true,,}\n---",
 		"+++\nbroken\ndraft = true\n+++", "---\ntitle: a\n\ndraft: true\n\n# Never closed",
 		"---yaml\ndraft: true\n---", "--- # settings\ndraft: true\n---", "---toml\ndraft = true\n---", "---\ntitle: a: b\ndraft:\n  true\n---",
 	} {

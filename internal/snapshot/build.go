@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -35,11 +36,12 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 		b.known = map[string][]*content{}
 	}
 	for i, plan := range plans {
-		for _, planned := range plan.projects {
+		placed := b.place(plan)
+		for n, planned := range plan.projects {
 			if i > 0 && !plans[0].serves(planned.name) {
 				continue
 			}
-			editions, problems := b.buildSite(plan, planned, i > 0)
+			editions, problems := b.buildSite(plan, planned, placed[n], i > 0)
 			s.adopt(planned, editions)
 			if i == 0 { // other versions are past mending
 				s.Problems = append(s.Problems, problems...)
@@ -94,19 +96,38 @@ func (s *Snapshot) complete() {
 	s.Problems, s.BuildHash = slices.Compact(s.Problems), buildHash(s)
 }
 
+// A placedSite is a site whose files have been read and given their addresses.
+type placedSite struct {
+	contents []*content
+	table    *addresses
+	problems []text.Problem
+}
+
+// place reads all of a tree's sites before any page is parsed, so that none
+// can include a file that another withholds.
+func (b *Builder) place(plan *Plan) []placedSite {
+	sites, excluded := make([]placedSite, len(plan.projects)), map[string]bool{}
+	for n, planned := range plan.projects {
+		contents := make([]*content, len(planned.files))
+		b.each("reading", len(contents), func(i int) {
+			name := planned.files[i]
+			if known := slices.IndexFunc(b.known[name], func(c *content) bool { return plan.tree.Unchanged(c.input) }); known >= 0 {
+				contents[i] = b.known[name][known]
+			} else {
+				contents[i] = read(plan.tree, name)
+			}
+		})
+		table, problems := placePages(planned.site, contents)
+		maps.Copy(excluded, table.excluded)
+		table.excluded, sites[n] = excluded, placedSite{contents, table, problems}
+	}
+	return sites
+}
+
 // buildSite returns a site's editions. Of a further ref it takes only the
 // default version: the older ones that its tree holds are other refs' to serve.
-func (b *Builder) buildSite(plan *Plan, planned plannedProject, further bool) ([]*Edition, []text.Problem) {
-	contents := make([]*content, len(planned.files))
-	b.each("reading", len(contents), func(i int) {
-		name := planned.files[i]
-		if known := slices.IndexFunc(b.known[name], func(c *content) bool { return plan.tree.Unchanged(c.input) }); known >= 0 {
-			contents[i] = b.known[name][known]
-		} else {
-			contents[i] = read(plan.tree, name)
-		}
-	})
-	table, problems := placePages(planned.site, contents)
+func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSite, further bool) ([]*Edition, []text.Problem) {
+	contents, table, problems := placed.contents, placed.table, placed.problems
 	scopes := table.scopes(further)
 	pages := slices.DeleteFunc(slices.Clone(table.pages), func(p *Page) bool {
 		return further && p.placement.Version != "" && p.placement.Version != scopes[0].Version
