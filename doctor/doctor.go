@@ -79,7 +79,8 @@ func examine(ctx context.Context, options Options) (*Report, error) {
 	if now.snap != nil && now.snap.Pages() == 0 {
 		return nil, fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files", options.Source)
 	}
-	if options.Since != "" {
+	// A configuration that stops every other check is reported however old it is.
+	if options.Since != "" && now.snap != nil {
 		if err := dropOldFindings(now, builder, results); err != nil {
 			return nil, err
 		}

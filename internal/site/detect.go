@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // Where a site's configuration may be, below a source. The rarer places count
@@ -118,7 +120,7 @@ func DetectIn(tree *source.Tree, dir string) (*Site, error) {
 	if s.ConfigPath != "" {
 		content, err := tree.Setting(s.ConfigPath)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w; make it readable or remove it", s.ConfigPath, err)
+			return nil, text.Problem{Path: s.ConfigPath, Message: err.Error() + "; make it readable or remove it"}
 		}
 		if s.Config, err = config.Parse(s.ConfigPath, content); err != nil {
 			return nil, err
@@ -171,13 +173,19 @@ func (s *Site) loadGenerator(tree *source.Tree, dir, home string) error {
 		for _, k := range kinds {
 			names = append(names, k.name)
 		}
-		return fmt.Errorf("%s: there is no configuration of a generator %q here; \"generator\" takes %s", s.ConfigPath, wanted, strings.Join(names, ", "))
+		return text.Problem{Path: s.ConfigPath, Line: s.Config.Line("generator"), Message: fmt.Sprintf(
+			`there is no configuration of a generator %q here; "generator" takes %s`, wanted, strings.Join(names, ", "))}
 	}
 	if file != "" && len(s.Config.Projects) == 0 {
 		loaded := *s
 		g, err := k.load(s, tree, file)
 		if err != nil {
-			return fmt.Errorf(`%w; correct it, or set "generator: plain" in docent.yaml to serve every file as it is`, err)
+			problem, ok := errors.AsType[text.Problem](err)
+			if !ok {
+				problem = text.Problem{Path: file, Message: strings.TrimPrefix(err.Error(), file+": ")}
+			}
+			problem.Message += `; correct it, or set "generator: plain" in docent.yaml to serve every file as it is`
+			return problem
 		}
 		// A root that lies elsewhere is other docs than the generator's.
 		if root := s.Config.Root; root == "" || wanted != "" || !tree.IsDir(s.Root) || source.Within(root, s.Root) || source.Within(s.Root, root) {

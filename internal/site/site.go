@@ -12,6 +12,7 @@ import (
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // The names of docs that declare no version or locale.
@@ -99,7 +100,10 @@ func (s *Site) Files(tree *source.Tree) ([]string, error) {
 	for _, dir := range s.generator.folders() {
 		switch {
 		case !tree.IsDir(dir) && dir == s.Root:
-			return nil, fmt.Errorf(`%s: the content root %s does not exist; set "root" in docent.yaml`, cmp.Or(s.ConfigPath, s.GeneratorPath), dir)
+			return nil, text.Problem{
+				Path: cmp.Or(s.ConfigPath, s.GeneratorPath), Line: s.Config.Line("root"),
+				Message: fmt.Sprintf(`the content root %s does not exist; set "root" in docent.yaml`, dir),
+			}
 		case !tree.IsDir(dir):
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A Plan is the sites that were detected in one tree, with the files that may
@@ -49,14 +50,15 @@ func NewPlan(tree *source.Tree, name string, first *Plan) (*Plan, error) {
 	if len(s.Config.Projects) == 0 {
 		return plan, plan.add(cmp.Or(name, plan.Name), s.Description, s, name != "")
 	}
-	for _, project := range s.Config.Projects {
+	for i, project := range s.Config.Projects {
 		if project.Draft {
 			continue
 		}
 		if !tree.IsDir(project.Path) && first != nil {
 			continue
 		} else if !tree.IsDir(project.Path) {
-			return nil, fmt.Errorf(`%s: the folder %s of project %q does not exist; correct its "path"`, s.ConfigPath, project.Path, project.Name)
+			return nil, text.Problem{Path: s.ConfigPath, Line: s.Config.Line(fmt.Sprintf("projects[%d]", i)), Message: fmt.Sprintf(
+				`the folder %s of project %q does not exist; correct its "path"`, project.Path, project.Name)}
 		}
 		inner, err := site.DetectIn(tree, project.Path)
 		if err != nil {
