@@ -110,7 +110,7 @@ func readContract(f File) (*Contract, []text.Problem) {
 	}
 	problems := unknownContractKeys(f, agent)
 	if r.room < 0 {
-		problems = append(problems, text.Problem{Path: f.Path, Message: fmt.Sprintf(
+		problems = append(problems, text.Problem{Path: f.Path, Kind: text.KindContracts, Message: fmt.Sprintf(
 			"the agent contract is cut at %d KiB; move the detail into the page", maxContractBytes>>10)})
 	}
 	if c.markdown() == "" && c.TokenBudget == 0 {
@@ -126,7 +126,7 @@ func unknownContractKeys(f File, agent FrontMatter) (problems []text.Problem) {
 	for _, key := range agent.Keys() {
 		near := text.Nearest(key, slices.Values(contractKeys), 1)
 		if len(near) > 0 && !strings.EqualFold(near[0], key) {
-			problems = append(problems, text.Problem{Path: f.Path, Message: fmt.Sprintf("unknown key %q under \"agent\"; did you mean %q?", key, near[0])})
+			problems = append(problems, text.Problem{Path: f.Path, Kind: text.KindContracts, Message: fmt.Sprintf("unknown key %q under \"agent\"; did you mean %q?", key, near[0])})
 		}
 	}
 	return problems

@@ -69,5 +69,17 @@ type Include struct {
 	Target string
 }
 
+// A Refusal is an error of Include that has more to tell the author than may be published.
+type Refusal struct {
+	Public error
+	// Advice gives the cause and then, after a semicolon, the remedy.
+	Advice string
+	// Minor is as in text.Problem.
+	Minor bool
+}
+
+func (r Refusal) Error() string { return r.Public.Error() }
+func (r Refusal) Unwrap() error { return r.Public }
+
 // ErrBuilt says that a file exists only after the site is built.
 var ErrBuilt = errors.New("only the site's build makes it")

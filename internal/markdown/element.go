@@ -34,7 +34,7 @@ func (r *rewriter) element() bool {
 	isComponent := in.has(MDX|Components) && (t.name == "" || t.name[0] < 'a' || strings.Contains(t.name, "."))
 	if !ok {
 		if r.budget -= t.end - t.start; isComponent && len(t.attributes) > 0 && r.atLineStart() {
-			r.problem("the tag <" + t.name + "> is served as text, because it does not parse; close its quotes, braces and >")
+			r.syntaxProblem("the tag <" + t.name + "> is served as text, because it does not parse; close its quotes, braces and >")
 		}
 		return false
 	}
@@ -58,7 +58,7 @@ func (r *rewriter) element() bool {
 		return false // a word, as in List<String> or "cp <source>"
 	}
 	if isComponent && !e.paired && !t.selfClosing && len(r.frames) < maxNesting {
-		r.problem("<" + t.name + "> is never closed; end it with </" + t.name + "> or />")
+		r.syntaxProblem("<" + t.name + "> is never closed; end it with </" + t.name + "> or />")
 	}
 	in.at = t.end
 	if htmlElements[t.name] || unseenElements[t.name] {

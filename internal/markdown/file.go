@@ -29,10 +29,10 @@ func Open(path string, data []byte) File {
 	f := File{Path: path, SHA256: sha256.Sum256(data), bodyLine: 1}
 	content := text.Decode(data)
 	if at := strings.IndexByte(content, 0); at >= 0 {
-		f.problem(lineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
+		f.problem("", lineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
 		content = strings.ReplaceAll(content, "\x00", "")
 	} else if at := strings.Index(content, "\uFFFD"); at >= 0 && !utf8.Valid(data) {
-		f.problem(lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
+		f.problem("", lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
 	f.bodyLine, f.Silences = lineAt(content, len(content)-len(f.body)), Silences(content)
@@ -60,8 +60,8 @@ func (f File) WithoutBody() File {
 	return f
 }
 
-func (f *File) problem(line int, message string) {
-	f.Problems = append(f.Problems, text.Problem{Path: f.Path, Line: line, Message: message})
+func (f *File) problem(kind string, line int, message string) {
+	f.Problems = append(f.Problems, text.Problem{Path: f.Path, Line: line, Message: message, Kind: kind})
 }
 
 func lineAt(s string, offset int) int { return 1 + strings.Count(s[:offset], "\n") }

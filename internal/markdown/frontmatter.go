@@ -145,7 +145,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		case err == nil:
 		case keyLine.MatchString(s[start:at]):
 			f.Meta = salvage(s[start:at])
-			f.problem(fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v", err))
+			f.problem(text.KindFrontMatter, fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v", err))
 		default:
 			return s // a rule, then text
 		}
@@ -163,7 +163,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		return s
 	}
 	f.Meta = salvage(s[start:end])
-	f.problem(fenceLine, "the front matter is never closed; end it with a line of "+fence)
+	f.problem(text.KindFrontMatter, fenceLine, "the front matter is never closed; end it with a line of "+fence)
 	return s[end:]
 }
 
@@ -177,7 +177,7 @@ func (m *FrontMatter) parse(block, fence string) (int, error) {
 			if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 				line, _ = decodeErr.Position()
 			}
-			return line, err
+			return line, fmt.Errorf("%w; write lines of the form key = \"value\"", err)
 		}
 		m.node = &document
 		return 0, document.Encode(table)
@@ -190,7 +190,7 @@ func (m *FrontMatter) parse(block, fence string) (int, error) {
 		return 0, nil
 	}
 	if document.Content[0].Kind != yaml.MappingNode {
-		return 0, errors.New(`expected lines of the form "key: value"`)
+		return 0, errors.New(`it has no keys; write lines of the form "key: value"`)
 	}
 	m.node = document.Content[0]
 	return 0, nil

@@ -54,7 +54,7 @@ func number(s string) int {
 // spend reports whether the page may still grow by size bytes.
 func (r *rewriter) spend(size int) bool {
 	if r.expansion <= maxExpansion && r.expansion+size > maxExpansion {
-		r.problems = append(r.problems, text.Problem{Path: r.from.path, Line: r.from.line,
+		r.problems = append(r.problems, text.Problem{Path: r.from.path, Line: r.from.line, Kind: text.KindIncludes,
 			Message: "includes and variables add more than 8 MiB to the page, so the rest are left out; split the page"})
 	}
 	r.expansion = min(r.expansion+size, maxExpansion+1)
@@ -70,13 +70,16 @@ func (r *rewriter) load(q request) (in *input, marker string) {
 	}
 	in, err := r.tryLoad(q)
 	target := text.Shorten(text.OneLine(q.target), 200)
-	switch {
-	case err == nil:
+	if err == nil {
 		return in, ""
-	case errors.Is(err, ErrBuilt):
+	}
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		r.problem(text.Problem{Kind: text.KindIncludes, Minor: refusal.Minor, Message: target + " is not included: " + refusal.Advice})
+	} else if !errors.Is(err, errTooLarge) && !errors.Is(err, ErrBuilt) {
+		r.problem(text.Problem{Kind: text.KindIncludes, Message: fmt.Sprintf("%s is not included: %v; correct the include", target, err)})
+	}
+	if errors.Is(err, ErrBuilt) {
 		return nil, builtMarker(target)
-	case !errors.Is(err, errTooLarge):
-		r.problem(fmt.Sprintf("%s is not included: %v", target, err))
 	}
 	return nil, "[Not included: " + codeSpan(target) + ": " + text.OneLine(err.Error()) + "]"
 }

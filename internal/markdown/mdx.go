@@ -41,7 +41,7 @@ func (r *rewriter) esm() bool {
 	end, ok := skipScript(source, in.at, maxScriptDepth, true)
 	if !ok {
 		r.budget -= end - in.at
-		r.problem("an import or export is served as text, because it never ends; close its brackets and tags")
+		r.syntaxProblem("an import or export is served as text, because it never ends; close its brackets and tags")
 		return false
 	}
 	in.define(in.text[in.at:end])
@@ -133,7 +133,7 @@ func (r *rewriter) expression() bool {
 	r.budget -= end - in.at
 	if !ok {
 		if strings.HasPrefix(in.rest(), "{/*") {
-			r.problem("a comment is served as text, because it is never closed; end it with */}")
+			r.syntaxProblem("a comment is served as text, because it is never closed; end it with */}")
 		}
 		return false
 	}

@@ -17,7 +17,8 @@ func Parse(f File, dialect Dialect, site Site) *Document {
 	c, err := collect(f, dialect, site, contract.markdown())
 	if err != nil {
 		c = newCollector(unchanged(f), dialect, site)
-		c.doc.Problems = []text.Problem{{Path: f.Path, Message: fmt.Sprintf("it is served as plain text, because the parser failed: %v", err)}}
+		c.doc.Problems = []text.Problem{{Path: f.Path, Kind: text.KindSyntax, Minor: true,
+			Message: fmt.Sprintf("it is served as plain text, because the parser failed: %v; report this as a bug in Docent", err)}}
 	}
 	doc := c.doc
 	doc.Contract, doc.Problems = contract, append(doc.Problems, problems...)

@@ -125,8 +125,14 @@ func (r *rewriter) label(line string) {
 	r.in, r.added = outer, append(r.added[:added], text.NewSpan(start, len(r.out)))
 }
 
-func (r *rewriter) problem(message string) {
-	p := text.Problem{Path: r.from.path, Line: r.from.line, Message: message}
+// syntaxProblem reports markup that does not parse. Only MDX makes that fatal to a site's build.
+func (r *rewriter) syntaxProblem(message string) {
+	r.problem(text.Problem{Kind: text.KindSyntax, Message: message, Minor: !r.in.has(MDX)})
+}
+
+// problem reports a fault at the reading position.
+func (r *rewriter) problem(p text.Problem) {
+	p.Path, p.Line = r.from.path, r.from.line
 	if r.muted == 0 && len(r.problems) < maxProblems && !slices.Contains(r.problems, p) {
 		r.problems = append(r.problems, p)
 	}

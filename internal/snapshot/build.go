@@ -136,7 +136,7 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 
 	for _, page := range pages {
 		contents[table.files[page.serial]] = page.content
-		problems = append(append(problems, page.Problems...), page.content.problems...)
+		problems = append(problems, page.Problems...)
 	}
 	for _, c := range contents {
 		problems = append(problems, c.file.Problems...)

@@ -22,7 +22,6 @@ type content struct {
 
 	doc            *markdown.Document
 	served, digest [sha256.Size]byte
-	problems       []text.Problem
 	// What doc depends on besides the file and where its links lead:
 	style     style
 	includes  []include
@@ -37,7 +36,7 @@ type style struct {
 func read(tree *source.Tree, name string) *content {
 	data, input, err := tree.Read(name)
 	if err != nil {
-		problem := text.Problem{Path: name, Message: fmt.Sprintf("it is not served: %v", err)}
+		problem := text.Problem{Path: name, Message: fmt.Sprintf("it is not served: %v", err), Minor: source.Withholds(err)}
 		return &content{input: input, unreadable: true, file: markdown.File{Path: name, Problems: []text.Problem{problem}}}
 	}
 	return &content{input: input, file: markdown.Open(name, data), fresh: true}

@@ -91,7 +91,7 @@ func (f *feed) fill(l *load) error {
 // may well reach back to before the docs existed.
 func (f *feed) addTags(l *load, patterns []string, configPath string) {
 	report := func(format string, values ...any) {
-		l.problems = append(l.problems, text.Problem{Path: configPath, Message: "tags: " + fmt.Sprintf(format, values...)})
+		l.problems = append(l.problems, text.Problem{Path: configPath, Kind: text.KindConfig, Message: "tags: " + fmt.Sprintf(format, values...)})
 	}
 	tags, err := f.source.Tags(patterns)
 	switch {

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
-	"github.com/docent-mcp/docent/internal/text"
 )
 
 // surroundings is the site as one page sees it.
@@ -79,28 +77,44 @@ var (
 
 func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	candidates := r.table.site.IncludePaths(request)
-	var hidden error
+	var hidden, ignored error
 	for _, name := range candidates {
 		switch data, err := r.read(name); {
+		case err == nil:
+			return name, data, nil
 		case errors.Is(err, source.ErrHidden):
 			// A later folder may have the file. Builds do write Markdown fragments as dot files.
 			if !site.IsMarkdown(name) || !r.isBuilt(name) {
 				hidden = err
 			}
 		case errors.Is(err, source.ErrIgnored):
-			// A commit lacks the file, so the page must read as if it were missing.
-			r.content.problems = append(r.content.problems, text.Problem{Path: request.From, Message: fmt.Sprintf("%s is not included: %v", request.Target, err)})
+			ignored = err
 		case !errors.Is(err, fs.ErrNotExist):
-			return name, data, err
+			return "", nil, refusal(err, err)
 		}
 	}
-	if hidden != nil {
-		return "", nil, hidden
+	missing := errMissing
+	switch {
+	case hidden != nil:
+		return "", nil, refusal(hidden, hidden)
+	case slices.ContainsFunc(candidates, r.isBuilt):
+		missing = markdown.ErrBuilt
 	}
-	if slices.ContainsFunc(candidates, r.isBuilt) {
-		return "", nil, markdown.ErrBuilt
+	if ignored != nil {
+		// A commit lacks the file, so the page must read as if it were missing.
+		return "", nil, refusal(missing, ignored)
 	}
-	return "", nil, errMissing
+	return "", nil, missing
+}
+
+// refusal explains a file that is there but is not given. If it is withheld
+// by design, the site's own build still has it.
+func refusal(public, cause error) markdown.Refusal {
+	advice := cause.Error()
+	if !strings.Contains(advice, "; ") {
+		advice += "; include a file that may be published, if agents need its text"
+	}
+	return markdown.Refusal{Public: public, Advice: advice, Minor: source.Withholds(cause) || errors.Is(cause, errWithheld)}
 }
 
 func (r *recorder) read(name string) ([]byte, error) {

@@ -57,7 +57,7 @@ func (ig *ignores) rulesOf(dir string) folderRules {
 		data, _, err := ig.tree.store.read(name)
 		if err != nil {
 			// Without its rules, any untracked file here could be private.
-			ig.tree.report(name, "untracked files beside it are left out, because it cannot be read: "+err.Error())
+			ig.tree.report(text.Problem{Path: name, Message: "untracked files beside it are left out, because it cannot be read: " + err.Error() + "; make it readable"})
 			rules.ignored = true
 		}
 		rules.patterns = slices.Concat(rules.patterns, ParsePatterns(ig.fold(text.Decode(data)), ig.fold(dir)))

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A Revision says where a tree's files stand in git.
@@ -127,7 +129,7 @@ func (t *Tree) Revision(inputs iter.Seq[Input]) Revision {
 		rev, err = t.compare(rev, inputs)
 	}
 	if err != nil {
-		t.report(".git", fmt.Sprintf("answers name no commit: %v", err))
+		t.report(text.Problem{Path: ".git", Kind: text.KindProvenance, Message: fmt.Sprintf("answers name no commit: %v", err)})
 	}
 	return rev
 }

@@ -22,6 +22,11 @@ var (
 	ErrIgnored = errors.New("git ignores it")
 )
 
+// Withholds reports whether an error is a rule of what is published, and no fault of the file.
+func Withholds(err error) bool {
+	return errors.Is(err, ErrOutside) || errors.Is(err, ErrHidden) || errors.Is(err, ErrIgnored) || errors.Is(err, errLFSPointer)
+}
+
 var errLinkLoop = errors.New("its symbolic links form a loop")
 
 const maxLinks = 40
@@ -81,10 +86,10 @@ func (t *Tree) Problems() []text.Problem {
 	return slices.Clone(t.problems)
 }
 
-func (t *Tree) report(name, message string) {
+func (t *Tree) report(problem text.Problem) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.problems = append(t.problems, text.Problem{Path: name, Message: message})
+	t.problems = append(t.problems, problem)
 }
 
 func (t *Tree) list(dir string) ([]entry, error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // Files lists the publishable files below dir that want accepts, in name
@@ -38,7 +40,7 @@ type walk struct {
 func (w *walk) visit(dir, target string) {
 	entries, err := w.tree.list(target)
 	if err != nil {
-		w.tree.report(dir, fmt.Sprintf("the folder is left out: %v", err))
+		w.tree.report(text.Problem{Path: dir, Message: fmt.Sprintf("the folder is left out: %v; make it readable", err)})
 	}
 	for _, e := range entries {
 		name := join(dir, e.name)
@@ -62,7 +64,9 @@ func (w *walk) follow(name, link string) {
 	switch {
 	case err != nil:
 		if w.want(name) || path.Ext(name) == "" {
-			w.tree.report(name, fmt.Sprintf("the symbolic link is not followed: %v", err))
+			// Without an extension it may be no folder of pages, or one that a build makes.
+			w.tree.report(text.Problem{Path: name, Minor: Withholds(err) || !w.want(name),
+				Message: fmt.Sprintf("the symbolic link is not followed: %v; point it at a published file, or remove it", err)})
 		}
 	case mode.IsRegular() && w.want(name):
 		w.files = append(w.files, name)

@@ -10,7 +10,19 @@ type Problem struct {
 	Message string
 	// Kind is the name of the doctor check that reports it; empty for a file that cannot be read.
 	Kind string
+	// Minor is set where the site may well be as its author meant. Doctor only warns of it.
+	Minor bool
 }
+
+// The kinds of problem in a site's files.
+const (
+	KindConfig      = "config"
+	KindContracts   = "contracts"
+	KindFrontMatter = "front-matter"
+	KindIncludes    = "includes"
+	KindProvenance  = "provenance"
+	KindSyntax      = "syntax"
+)
 
 func (p Problem) Error() string {
 	if p.Line == 0 {
