@@ -15,6 +15,7 @@ import (
 func checks() []*check {
 	return slices.Concat(
 		configChecks,
+		linkChecks,
 	)
 }
 

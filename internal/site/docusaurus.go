@@ -24,6 +24,9 @@ type docusaurus struct {
 	trailingSlash script.Value
 	// docs has an entry for each version of each instance of the docs plugin, in each locale.
 	docs []docusaurusFolder
+	// ids has the files of each folder by id, those that are withheld too.
+	ids    map[string]map[string]Placed
+	static []string
 }
 
 type docusaurusFolder struct {
@@ -36,6 +39,7 @@ type docusaurusFolder struct {
 	include, exclude []string
 	keepsNumbers     bool
 	sidebars         script.Value
+	sidebarFile      string
 }
 
 func loadDocusaurus(s *Site, tree *source.Tree, file string) (generator, error) {
@@ -63,6 +67,7 @@ func loadDocusaurus(s *Site, tree *source.Tree, file string) (generator, error) 
 		s.Root = g.docs[0].dir
 	}
 	g.readRedirects(c)
+	g.static = append(c.Get("staticDirectories").Strings(), "static")
 	return g, nil
 }
 
@@ -102,8 +107,13 @@ func (g *docusaurus) place(files []*markdown.File) []Placement {
 		positions[file.Path] = len(positions)
 		return g.placeFile(file)
 	})
+	g.ids = map[string]map[string]Placed{}
 	for i, file := range files {
 		f := g.folderOf(file.Path)
+		if g.ids[f.dir] == nil {
+			g.ids[f.dir] = map[string]Placed{}
+		}
+		g.ids[f.dir][f.id(file)] = Placed{File: &markdown.File{Path: file.Path}}
 		if f.original == "" || placements[i].State >= Partial {
 			continue
 		}

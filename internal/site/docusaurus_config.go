@@ -139,7 +139,7 @@ func (g *docusaurus) addInstance(options script.Value, locales []docusaurusFolde
 			f.state = Unlisted
 		}
 		f.route = path.Join(f.route, g.text(options.Get("versions", name), "path", "", segment))
-		f.sidebars = g.read(sidebars).Default
+		f.sidebars, f.sidebarFile = g.read(sidebars).Default, sidebars
 		g.about(sidebars).checkSidebar(f.sidebars)
 		g.docs = append(g.docs, f)
 		for _, locale := range locales {

@@ -19,7 +19,7 @@ func (g *docusaurus) navigation(_ Scope, pages []Placed) (nodes []*Node) {
 	for _, f := range g.docs {
 		if own := held[f.dir]; len(own) > 0 {
 			byID := pagesBy(own, func(page Placed) string { return f.id(page.File) })
-			sidebar := docusaurusSidebar{g.scripted, f, own, byID, pagesBy(own, pathOf)}
+			sidebar := docusaurusSidebar{g.scripted, f, own, byID, pagesBy(own, pathOf), func(string) {}}
 			nodes = append(nodes, &Node{Label: f.label, Children: sidebar.all()})
 		}
 	}
@@ -32,6 +32,7 @@ type docusaurusSidebar struct {
 	folder       docusaurusFolder
 	pages        []Placed
 	byID, byPath map[string]Placed
+	missing      func(id string) // is told of each id that no page has
 }
 
 func (b docusaurusSidebar) all() []*Node {
@@ -78,6 +79,9 @@ func (b docusaurusSidebar) doc(id, label string) *Node {
 		page, ok = b.byID[unversioned] // as early releases wrote versioned sidebars
 	}
 	if !ok {
+		if id != "" {
+			b.missing(id)
+		}
 		return &Node{}
 	}
 	return &Node{File: page.Path, Label: cmp.Or(page.Meta.Get("sidebar_label").String(), label)}

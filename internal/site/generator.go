@@ -46,6 +46,11 @@ type generator interface {
 	navigation(scope Scope, pages []Placed) []*Node
 	// includePaths returns the files that an include may mean, likeliest first.
 	includePaths(include markdown.Include) []string
+	// linkRules says where links may lead, besides to pages. Like writtenMenu it
+	// may be called from several goroutines, so it changes nothing.
+	linkRules() LinkRules
+	// writtenMenu returns the navigation's entries as the configuration has them.
+	writtenMenu() Menu
 }
 
 // A State is what a file is to its site.

@@ -79,7 +79,7 @@ func (g scripted) read(file string, methods ...string) script.File {
 	if file == "" {
 		return script.File{}
 	}
-	read, err := script.Read(file, g.dir, g.tree.Setting, methods...)
+	read, err := script.Read(file, g.dir, g.readSetting, methods...)
 	if err != nil {
 		g.leaveOut(file, err)
 		return script.File{Default: script.Value{Kind: script.Unknown}, Exports: script.Value{Kind: script.Unknown}}
@@ -196,7 +196,7 @@ func (g scripted) readRedirectsFile(dir string) {
 	if file == "" {
 		return
 	}
-	content, err := g.tree.Setting(file)
+	content, err := g.readSetting(file)
 	if err != nil {
 		g.leaveOut(file, err)
 	}

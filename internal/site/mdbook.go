@@ -23,6 +23,7 @@ type mdbook struct {
 	defaults
 	dir          string
 	readmeIsHome bool
+	summaryFile  string
 	summary      []*Node
 	titles       map[string]string // by file
 	first        string
@@ -48,6 +49,7 @@ func loadMdBook(s *Site, tree *source.Tree, file string) (generator, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s, which lists the book's pages: %w", summaryFile, err)
 	}
+	b.summaryFile = summaryFile
 	b.readSummary([]byte(summary))
 
 	s.Root, s.Name, s.Description = b.dir, book.Get("title").String(), book.Get("description").String()

@@ -50,7 +50,8 @@ func findMintlify(tree *source.Tree, dir string) string {
 }
 
 func loadMintlify(s *Site, tree *source.Tree, file string) (generator, error) {
-	node, err := (&settingsReader{tree: tree, followRefs: true}).read(file)
+	reader := &settingsReader{tree: tree, followRefs: true}
+	node, err := reader.read(file)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func loadMintlify(s *Site, tree *source.Tree, file string) (generator, error) {
 	s.Root, s.Name, s.Description = dir, config.Get("name").String(), config.Get("description").String()
 	s.Instructions = config.Get("x-margin", "agents", "mcpInstructions").Lines() + "\n" + config.Get("markdown", "instructions").Lines()
 	s.Dialect = markdown.Dialect{Anchors: mintlifyAnchors, Syntax: markdown.MDX | markdown.TitleFences | markdown.LabelIDs}
-	s.LinksOmitBase = true
+	s.LinksOmitBase, s.settingFiles = true, reader.files()
 	s.setPublishedURL("seo.metatags.canonical", config.Get("seo", "metatags", "canonical").String())
 	s.Variables = map[string]string{}
 	for name, value := range config.Get("variables").Entries() {

@@ -18,6 +18,8 @@ type mintlifyMenu struct {
 	pages     map[string]mintlifyEntry // by slug
 	folders   map[string]Scope         // what the pages below a folder agree on
 	hasPublic bool
+	// generated are the folders of the pages that API documents give.
+	generated []string
 }
 
 // A mintlifyEntry is what a page inherits from the items around it.
@@ -72,7 +74,8 @@ func (m *mintlifyMenu) item(value setting, entry mintlifyEntry) *mintlifyItem {
 	if public := value.Get("public"); public.Exists() {
 		entry.public, m.hasPublic = public.True(), m.hasPublic || public.True()
 	}
-	if firstSetting(value.Get("openapi"), value.Get("asyncapi")).Exists() {
+	if api := firstSetting(value.Get("openapi"), value.Get("asyncapi")); api.Exists() {
+		m.generated = append(m.generated, cmp.Or(api.Get("directory").String(), "api-reference"))
 		m.site.guess("", "the pages that Mintlify makes from an OpenAPI or AsyncAPI document have no file, and are not served")
 	}
 	if root := value.Get("root").String(); root != "" {

@@ -79,7 +79,7 @@ func loadMkDocs(s *Site, tree *source.Tree, file string) (generator, error) {
 	if firstSetting(m.plugins["macros"], m.plugins["markdownextradata"], m.extensions["zensical.extensions.macros"]).Exists() {
 		s.Dialect.Syntax |= markdown.Templates
 	}
-	m.languages = m.readLanguages(tree)
+	m.languages, s.settingFiles = m.readLanguages(tree), reader.files()
 
 	if slices.Sort(reader.variables); len(reader.variables) > 0 {
 		s.guess("", "these environment variables are taken as unset: "+strings.Join(slices.Compact(reader.variables), ", "))

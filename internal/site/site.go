@@ -47,6 +47,8 @@ type Site struct {
 	Redirects         []Redirect
 	Guesses           []Guess
 
+	settingFiles []string // besides ConfigPath and GeneratorPath
+
 	generator generator
 	exclude   source.Patterns
 	dir       string // where it was looked for

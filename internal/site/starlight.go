@@ -20,7 +20,8 @@ var starlightKind = kind{name: "starlight", find: findStarlight, load: loadStarl
 
 type starlight struct {
 	scripted
-	sourceDir string
+	sourceDir, public string
+	hasPlugins        bool
 	// asFiles and slash say whether addresses end in ".html", and if not, in "/".
 	asFiles, slash bool
 	sidebar        script.Value
@@ -69,7 +70,8 @@ func loadStarlight(s *Site, tree *source.Tree, file string) (generator, error) {
 	for from, to := range c.Get("redirects").Fields() {
 		g.addRedirect(from, cmp.Or(to.Text(), to.Get("destination").Text()))
 	}
-	g.readRedirectsFile(g.resolve(cmp.Or(c.Get("publicDir").Text(), "public")))
+	g.public, g.hasPlugins = g.resolve(cmp.Or(c.Get("publicDir").Text(), "public")), options.Get("plugins").Kind != script.Missing
+	g.readRedirectsFile(g.public)
 	return g, nil
 }
 
@@ -158,15 +160,25 @@ func (g *starlight) includePaths(include markdown.Include) []string {
 func (g *starlight) navigation(scope Scope, pages []Placed) []*Node {
 	b := starlightSidebar{starlight: g, locale: scope.Locale, pages: pages, byPath: pagesBy(pages, pathOf)}
 	b.bySlug = pagesBy(pages, func(page Placed) string { return g.slug(page.File) })
-	for folder, locale := range g.locales {
-		if locale == scope.Locale && folder != "root" && g.locales["root"] != locale {
-			b.folder = max(b.folder, folder)
-		}
-	}
+	b.folder = g.folderOf(scope.Locale)
 	if g.sidebar.Kind != script.List {
 		return b.generated("")
 	}
 	return b.entries(g.sidebar)
+}
+
+// folderOf returns a locale's top folder, or "" if its pages are in the root.
+func (g *starlight) folderOf(locale string) (top string) {
+	for folder, name := range g.locales {
+		if name == locale && folder != "root" && g.locales["root"] != locale {
+			top = max(top, folder)
+		}
+	}
+	return top
+}
+
+func starlightTarget(item script.Value) string {
+	return cmp.Or(item.Text(), item.Get("slug").Text(), item.Get("link").Text())
 }
 
 // A starlightSidebar arranges the pages of one locale.
@@ -180,7 +192,7 @@ type starlightSidebar struct {
 func (b starlightSidebar) entries(items script.Value) (nodes []*Node) {
 	for _, item := range items.Items() {
 		node := &Node{Label: cmp.Or(item.Get("translations", b.locale).Text(), item.Get("label").Text()), Children: b.entries(item.Get("items"))}
-		target := cmp.Or(item.Text(), item.Get("slug").Text(), item.Get("link").Text())
+		target := starlightTarget(item)
 		slug := strings.Trim(strings.TrimSuffix(path.Join("/", b.folder, target), "/index"), "/")
 		if generate := item.Get("autogenerate"); generate.Kind == script.Object {
 			node.Children = b.generated(generate.Get("directory").Text())

@@ -24,6 +24,8 @@ type addresses struct {
 	byRoute        map[string]*Page // see route
 	excluded       map[string]bool
 	withheldRoutes map[string]bool // of the excluded files
+	partials       map[string]bool
+	unserved       map[string]string // files that are no pages, by the route that they would have
 	redirects      []site.Redirect
 	// loose finds pages by inexact names. Few requests need it.
 	loose func() looseNames
@@ -32,7 +34,7 @@ type addresses struct {
 func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
 	n := len(contents)
 	t = &addresses{
-		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{},
+		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{}, unserved: map[string]string{}, partials: map[string]bool{},
 		byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n),
 	}
 	t.loose = sync.OnceValue(t.indexLooseNames)
@@ -52,6 +54,10 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 	for i, placement := range placements {
 		name, target := files[i].Path, contents[i].input.Target()
 		if placement.State >= site.Partial || contents[i].unreadable || target != name && t.withholds(target) {
+			t.partials[name] = placement.State == site.Partial
+			if placement.Address != "" {
+				t.unserved[route(path.Join(s.Base, placement.Address))] = name
+			}
 			continue
 		}
 		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
@@ -61,7 +67,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 			} else {
 				address += path.Ext(name)
 			}
-			problems = append(problems, text.Problem{Path: name, Message: fmt.Sprintf(
+			problems = append(problems, text.Problem{Path: name, Kind: "addresses", Message: fmt.Sprintf(
 				"%s has the same address, so this page is served at %s; rename one of them", other.Path, address)})
 		}
 		t.add(&Page{Path: name, Address: escapePath(address), placement: placement, content: contents[i]}, address)

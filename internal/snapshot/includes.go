@@ -138,12 +138,14 @@ func (r *recorder) read(name string) ([]byte, error) {
 
 // isBuilt reports whether the project's .gitignore files cover a missing
 // file, which is how a repository says that a build makes it.
-func (r *recorder) isBuilt(name string) bool {
-	var patterns source.Patterns
-	for dir := range source.Upward(path.Dir(name)) {
-		if rules, err := r.tree.Setting(path.Join(dir, ".gitignore")); err == nil {
+func (r *recorder) isBuilt(name string) bool { return ignoredIn(r.tree, path.Dir(name)).Match(name) }
+
+// ignoredIn returns the patterns of the .gitignore files that hold in a folder.
+func ignoredIn(tree *source.Tree, folder string) (patterns source.Patterns) {
+	for dir := range source.Upward(folder) {
+		if rules, err := tree.Setting(path.Join(dir, ".gitignore")); err == nil {
 			patterns = append(source.ParsePatterns(rules, dir), patterns...)
 		}
 	}
-	return patterns.Match(name)
+	return patterns
 }

@@ -100,13 +100,16 @@ func (s surroundings) fileAbove(name string) *Page {
 	return found
 }
 
+// pageEndings are what a link may leave off a page's file.
+var pageEndings = []string{".md", ".mdx", "/index.md", "/index.mdx", "/_index.md", "/README.md"}
+
 // file finds a page by its source path, with or without the extension, or by its folder.
 func (s surroundings) file(name string) *Page {
 	if page := s.table.byPath[name]; page != nil || site.IsMarkdown(name) {
 		return page
 	}
 	name = trimHTMLExtension(name)
-	for _, ending := range []string{".md", ".mdx", "/index.md", "/index.mdx", "/_index.md", "/README.md"} {
+	for _, ending := range pageEndings {
 		if page := s.table.byPath[strings.TrimPrefix(name+ending, "./")]; page != nil {
 			return page
 		}

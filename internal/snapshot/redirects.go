@@ -23,10 +23,7 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 		if !ok {
 			return nil, "", t.site.Origin + escapePath(address)
 		}
-		own, isOwn := strings.CutPrefix(target, t.site.Origin+t.site.Base+"/")
-		if isOwn && t.site.Origin != "" {
-			target = t.site.Base + "/" + own
-		} else if !markdown.IsInternal(target) {
+		if target = t.withoutOrigin(target); !markdown.IsInternal(target) {
 			return nil, "", target
 		}
 		name, suffix := splitTarget(target)
@@ -42,6 +39,14 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 		}
 	}
 	return nil, "", ""
+}
+
+// withoutOrigin makes a path of a URL within the site.
+func (t *addresses) withoutOrigin(target string) string {
+	if strings.HasPrefix(target, t.site.Origin+t.site.Base+"/") {
+		return target[len(t.site.Origin):]
+	}
+	return target
 }
 
 // untranslated returns the default locale's page for an address in a locale

@@ -1,0 +1,313 @@
+package snapshot
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/source"
+)
+
+// An Outcome says where a link ends.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// Reached is a page, a file, or a place that Docent cannot look at.
+	Reached Outcome = iota
+	// Doubtful is a target that only code could make.
+	Doubtful
+	Missing
+	// Withheld is a page that exists but is not served.
+	Withheld
+)
+
+// A Destination is where a link leads by the site's own rules.
+type Destination struct {
+	Outcome Outcome
+	// Page is set if the link reaches one, and Anchor is then the id that it asks for.
+	Page   *Page
+	Anchor string
+	// Reason says why a page is withheld.
+	Reason string
+}
+
+// A Judge follows the links of one site as strictly as its generator does,
+// where Resolve forgives. It is safe for concurrent use.
+type Judge struct {
+	table *addresses
+	tree  *source.Tree // without one, only what reaches a page is known
+	rules site.LinkRules
+
+	ignored memo[source.Patterns] // by folder
+	ids     memo[map[string]bool] // by page
+	sources memo[string]          // by file
+	nearest memo[*Page]           // by the file or address that is missing
+	index   func() pageIndex
+}
+
+// A memo keeps the results of a function of a string.
+type memo[T any] struct{ known sync.Map }
+
+func (m *memo[T]) get(key string, compute func() T) T {
+	value, ok := m.known.Load(key)
+	if !ok {
+		value, _ = m.known.LoadOrStore(key, compute())
+	}
+	return value.(T) //nolint:forcetypeassert // it holds nothing else
+}
+
+// Judges returns one for each project's site. The tree is the one that the
+// snapshot was built from, or nil.
+func (s *Snapshot) Judges(tree *source.Tree) (judges []*Judge) {
+	for _, project := range s.Projects {
+		j := &Judge{table: project.Editions[0].addresses, tree: tree}
+		if j.index = sync.OnceValue(j.indexPages); tree != nil {
+			j.rules = j.table.site.LinkRules(tree)
+		}
+		judges = append(judges, j)
+	}
+	return judges
+}
+
+// Site is the site whose links are judged.
+func (j *Judge) Site() *site.Site { return j.table.site }
+
+// Pages returns the site's pages in all versions and locales.
+func (j *Judge) Pages() []*Page { return j.table.pages }
+
+// Follow judges a link on a page. It is written in the included file from or,
+// if that is empty, in the page's own.
+func (j *Judge) Follow(page *Page, from, target string) Destination {
+	name, suffix := splitTarget(strings.TrimSpace(target))
+	d := Destination{Page: page}
+	if name != "" {
+		d = j.follow(surroundings{j.tree, j.table, page}, cmp.Or(from, page.Path), unescapePath(name))
+	}
+	if _, fragment, _ := strings.Cut(suffix, "#"); d.Page != nil && d.Anchor == "" {
+		d.Anchor = unescapePath(fragment)
+	}
+	return d
+}
+
+func (j *Judge) follow(s surroundings, from, name string) Destination {
+	files := j.filesFor(s.page, from, name)
+	address, inSite := j.addressFor(s, name)
+	byFile := site.IsMarkdown(name) && name[0] != '/'
+	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
+		return Destination{Page: page}
+	}
+	if j.tree == nil || strings.ContainsAny(name, "{}$<") { // a placeholder
+		return Destination{}
+	}
+	if d, found := j.amongFiles(files); found {
+		return d
+	}
+	if j.rules.Repository {
+		if d, found := j.redirected(address); found || name[0] == '/' && j.respelled(s.page, from, name) == "" {
+			return d // without a generator, nothing says where a slash starts
+		}
+		return Destination{Outcome: Missing}
+	}
+	if j.rules.LooksUp != nil && j.rules.LooksUp(from, name) {
+		if pages := j.lookUp(s.page, address, name); len(pages) == 1 {
+			return Destination{Page: pages[0]}
+		} else if len(pages) > 0 || !strings.ContainsAny(name, "./") && len(name) <= maxKeyword {
+			return Destination{}
+		}
+	}
+	switch {
+	case byFile:
+		if _, found := j.redirected(address); found && !j.rules.ChecksFiles {
+			return Destination{}
+		}
+		return j.missing(j.table.site.Base+"/"+source.Rel(files[0], j.table.site.Root), j.rules.MakesFiles)
+	case inSite:
+		return j.atAddress(address)
+	case name[0] != '/' && site.IsMedia(name) && source.Within(files[0], j.table.site.Root):
+		return Destination{Outcome: Missing}
+	}
+	return Destination{}
+}
+
+// maxKeyword is the length of a target such as "g", which a site's template gives a meaning.
+const maxKeyword = 2
+
+// filesFor returns the files that a link may name, likeliest first.
+func (j *Judge) filesFor(page *Page, from, name string) (files []string) {
+	// Some includes are pasted in before links are read.
+	for _, file := range slices.Compact([]string{from, page.Path}) {
+		if j.rules.Files != nil {
+			files = append(files, j.rules.Files(file, name)...)
+		} else if name[0] != '/' {
+			files = append(files, path.Join(path.Dir(file), name))
+		}
+	}
+	if name[0] == '/' && j.rules.Repository {
+		for _, dir := range j.rules.Static {
+			files = append(files, path.Join(dir, name))
+		}
+	}
+	return files
+}
+
+// addressFor returns the address that a browser would ask for, and whether it is below the site's base.
+func (j *Judge) addressFor(s surroundings, name string) (address string, inSite bool) {
+	t := j.table
+	if name[0] != '/' {
+		here := t.belowBase(unescapePath(s.page.Address))
+		return s.browse(name), !source.Within(path.Join(".", here[:strings.LastIndexByte(here, '/')+1], name), "..")
+	}
+	if t.site.Base == "" || t.belowBase(name) != name && (!t.site.LinksOmitBase || t.at(t.site.Base+name) == nil) {
+		return name, true
+	}
+	return t.site.Base + name, t.site.LinksOmitBase
+}
+
+func (j *Judge) pageFor(s surroundings, files []string, name, address string, byAddress bool) *Page {
+	for _, file := range files {
+		if page := j.table.byPath[file]; page != nil {
+			return page
+		}
+	}
+	if page := j.table.at(address); page != nil && (byAddress || name[0] == '/') {
+		return page
+	}
+	for _, file := range files {
+		if page := s.file(file); page != nil {
+			return page
+		}
+	}
+	if site.IsMarkdown(name) && (name[0] == '/' || j.rules.FromRoot && name[0] != '.') {
+		return s.fileAbove(name)
+	}
+	return nil
+}
+
+// amongFiles looks for a file that is no page, or that a build makes.
+func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
+	for _, file := range files {
+		if j.tree.Has(file) && !j.tree.IsDir(file) {
+			return j.unserved(file), true
+		}
+	}
+	for _, file := range files {
+		if stem := trimHTMLExtension(file); !site.IsMarkdown(file) && !site.IsMedia(file) {
+			for _, ending := range slices.Concat(pageEndings, []string{".html", "/index.html", ".ipynb", ".rst", ".adoc", ".mdoc"}) {
+				if j.tree.Has(stem+ending) && j.table.byPath[stem+ending] == nil {
+					return j.unserved(stem + ending), true
+				}
+			}
+			if j.isBuilt(stem+".md") || j.isBuilt(stem+".mdx") || j.isBuilt(stem+"/index.md") {
+				return Destination{}, true
+			}
+		}
+		if j.rules.ShowsFolders && j.tree.IsDir(file) || j.isBuilt(file) {
+			return Destination{}, true
+		}
+	}
+	return Destination{}, false
+}
+
+// isBuilt reports whether git ignores a file, which is how a project says that a build makes it.
+func (j *Judge) isBuilt(file string) bool {
+	dir := path.Dir(file)
+	return j.ignored.get(dir, func() source.Patterns { return ignoredIn(j.tree, dir) }).Match(file)
+}
+
+// unserved judges a file that exists and is no page.
+func (j *Judge) unserved(file string) Destination {
+	s, reason := j.table.site, ""
+	switch {
+	case !site.IsMarkdown(file) || j.isBuilt(file):
+	case j.table.excluded[file]:
+		reason = "is a draft, ignored or behind a login"
+	case s.Narrows(file):
+	case s.Excludes(file) && source.Within(file, s.Root):
+		reason = "docent.yaml excludes"
+	case j.table.partials[file] && !j.rules.Repository && !j.index().twins[file]:
+		reason = "the site does not build as a page"
+	}
+	if reason == "" {
+		return Destination{}
+	}
+	return Destination{Outcome: Withheld, Reason: reason}
+}
+
+func (j *Judge) redirected(address string) (d Destination, found bool) {
+	t := j.table
+	d.Page, d.Anchor, _ = t.follow(address)
+	_, found = t.redirect(t.belowBase(address))
+	return d, found || d.Page != nil
+}
+
+// atAddress judges an address below the base that has no page.
+func (j *Judge) atAddress(address string) Destination {
+	if d, found := j.redirected(address); found {
+		return d
+	}
+	if file := j.table.unserved[route(address)]; file != "" {
+		return j.unserved(file)
+	}
+	if d, found := j.amongFiles(j.staticFiles(address)); found {
+		return d
+	}
+	return j.missing(address, true)
+}
+
+// staticFiles returns the files that could be served at an address. Locales share theirs.
+func (j *Judge) staticFiles(address string) (files []string) {
+	s := j.table.site
+	names := []string{j.table.belowBase(address)}
+	if first, rest, _ := strings.Cut(strings.TrimPrefix(names[0], "/"), "/"); slices.ContainsFunc(s.Locales, func(v site.Variant) bool { return strings.EqualFold(v.Name, first) }) {
+		names = append(names, rest)
+	}
+	for _, name := range names {
+		for _, dir := range j.rules.Static {
+			files = append(files, path.Join(dir, name))
+		}
+	}
+	return append(files, path.Join(s.Root, strings.TrimPrefix(address, j.index().rootAddress)))
+}
+
+// missing says how sure it is that nothing is at an address.
+func (j *Judge) missing(address string, codeMayServe bool) Destination {
+	if !codeMayServe {
+		return Destination{Outcome: Missing}
+	}
+	s, index := j.table.site, j.index()
+	below := path.Join("/", j.table.belowBase(address))
+	first, _, _ := strings.Cut(below[1:], "/")
+	reach := j.rules.Reach(below)
+	switch {
+	case reach == site.Elsewhere, s.Config.Root != "" && !strings.HasPrefix(address, index.rootAddress):
+		return Destination{}
+	case reach == site.Perhaps && !index.topFolders[first] && len(j.table.loose().byRoute[looseRoute(address)]) == 0,
+		!site.IsMedia(address) && slices.ContainsFunc(s.Guesses, func(g site.Guess) bool { return g.Key == "redirects" }):
+		return Destination{Outcome: Doubtful}
+	}
+	return Destination{Outcome: Missing}
+}
+
+// lookUp finds pages as a generator does that takes any letter case, and a bare name from any folder.
+func (j *Judge) lookUp(from *Page, address, name string) []*Page {
+	names := j.table.loose()
+	keys := []string{address, path.Join(path.Dir(from.Path), name)}
+	for dir := range source.Upward(path.Dir(from.Path)) {
+		if name[0] != '.' {
+			keys = append(keys, path.Join(dir, name))
+		}
+	}
+	for _, key := range keys {
+		if pages := names.byRoute[looseRoute(key)]; pages != nil {
+			return pages
+		}
+	}
+	if strings.Contains(name, "/") {
+		return nil
+	}
+	return j.index().byName[looseRoute(name)]
+}
