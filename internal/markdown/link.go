@@ -17,6 +17,9 @@ func (c *collector) link(node ast.Node, destination []byte, reference *ast.Refer
 	tail := c.state.linkTails[node]
 	written := util.BytesToReadOnlyString(destination)
 	link := Link{Label: text.Span{Start: int32(node.Pos()) + 1, End: tail.Start}, Image: image}
+	if reference != nil && strings.HasPrefix(string(reference.Value), "^") {
+		return // a footnote, whose text is no target
+	}
 	if reference != nil {
 		if c.usedLabels == nil {
 			c.usedLabels = map[string]bool{}

@@ -144,7 +144,7 @@ func (r *rewriter) shortcode() bool {
 		r.words(value)
 		return true
 	}
-	if in.isLinkTarget(t.start) {
+	if in.isLinkTarget(len(strings.TrimSuffix(in.text[:t.start], "<"))) {
 		// An address that only the build knows must not pass for one of the site's.
 		r.words("generated:" + url.PathEscape(joinWords(" ", t.name, r.arguments(t))))
 		return true

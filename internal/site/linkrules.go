@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -20,7 +21,9 @@ type LinkRules struct {
 	ShowsFolders bool
 	// ChecksFiles is set if a link to a Markdown file must name one, whatever redirects there are.
 	ChecksFiles bool
-	// MakesFiles is set if a build may add Markdown files.
+	// ServesMarkdown is set if a page is also at its address with ".md".
+	ServesMarkdown bool
+	// MakesFiles is set if a build may add Markdown files, or fill in their text.
 	MakesFiles bool
 	// RedirectsOmitBase is set if every redirect's target is below the base.
 	RedirectsOmitBase bool
@@ -28,6 +31,8 @@ type LinkRules struct {
 	Static []string
 	// Anchors are ids, or the starts of ids, that the theme gives every page.
 	Anchors []string
+	// OlderID, if set, reports whether earlier releases of the generator gave a heading an id.
+	OlderID func(heading markdown.Section, id string) bool
 	// Files, if set, returns the files that a link in a file may name, in
 	// place of the one beside it. The likeliest is first.
 	Files func(from, name string) []string

@@ -61,8 +61,13 @@ func (m *mkdocs) linkedFiles(from, name string) []string {
 }
 
 func (m *mintlify) linkRules() LinkRules {
-	made := []string{"mcp", "skill.md", "login", "logout"}
-	return LinkRules{FromRoot: true, ShowsFolders: true, Static: []string{m.dir, path.Join(m.dir, "public")}, made: append(made, m.menu.generated...), Anchors: []string{"page-title", "content"}}
+	return LinkRules{
+		FromRoot: true, ShowsFolders: true, ServesMarkdown: true, Static: []string{m.dir, path.Join(m.dir, "public")}, Anchors: []string{"page-title", "content-area"},
+		OlderID: func(heading markdown.Section, id string) bool {
+			return mintlifyDropped.ReplaceAllString(id, "") == heading.Anchor
+		},
+		made: append([]string{"mcp", "skill.md", "login", "logout"}, m.menu.generated...),
+	}
 }
 
 // importedFiles lets an image be named as an import is.
@@ -186,6 +191,13 @@ func (h *hugo) linkRules() LinkRules {
 		for language := range h.languages {
 			rules.made = append(rules.made, path.Join(language, start))
 		}
+	}
+	rules.OlderID = func(heading markdown.Section, id string) bool { return hugoSlug(heading.Heading) == id } // before smart dashes
+	rules.Files = func(from, name string) []string {
+		if path.IsAbs(name) {
+			return nil
+		}
+		return []string{path.Join(path.Dir(from), name), path.Join(h.home, "assets", name)}
 	}
 	hooked := h.hasLinkHook()
 	rules.LooksUp = func(from, name string) bool {

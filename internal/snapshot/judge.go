@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -96,7 +97,7 @@ func (j *Judge) Follow(page *Page, from, target string) Destination {
 func (j *Judge) follow(s surroundings, from, name string) Destination {
 	files := j.filesFor(s.page, from, name)
 	address, inSite := j.addressFor(s, name)
-	byFile := site.IsMarkdown(name) && name[0] != '/'
+	byFile := site.IsMarkdown(name) && name[0] != '/' && !j.rules.ServesMarkdown
 	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
 		return Destination{Page: page}
 	}
@@ -111,6 +112,9 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 			return d // without a generator, nothing says where a slash starts
 		}
 		return Destination{Outcome: Missing}
+	}
+	if j.isForCode(from, name) {
+		return Destination{}
 	}
 	if j.rules.LooksUp != nil && j.rules.LooksUp(from, name) {
 		if pages := j.lookUp(s.page, address, name); len(pages) == 1 {
@@ -135,6 +139,22 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 
 // maxKeyword is the length of a target such as "g", which a site's template gives a meaning.
 const maxKeyword = 2
+
+var constantName = regexp.MustCompile(`^[A-Z]+(_[A-Z]+)+$`)
+
+// isForCode reports whether a target is a word that a build replaces, or that a component gives a meaning.
+func (j *Judge) isForCode(from, name string) bool {
+	return !strings.ContainsAny(name, "./") && (constantName.MatchString(name) || slices.ContainsFunc([]string{"to", "url", "link", "src"}, func(attribute string) bool {
+		return strings.Contains(j.source(from), " "+attribute+`="`+name+`"`)
+	}))
+}
+
+func (j *Judge) source(file string) string {
+	return j.sources.get(file, func() string {
+		content, _ := j.tree.Setting(file) // one that is missing says nothing
+		return content
+	})
+}
 
 // filesFor returns the files that a link may name, likeliest first.
 func (j *Judge) filesFor(page *Page, from, name string) (files []string) {

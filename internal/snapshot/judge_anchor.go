@@ -34,9 +34,9 @@ func (j *Judge) Anchor(page *Page, id string) Outcome {
 		if _, sure := NearestAnchor(page, id); !sure || page.HasBuiltContent() {
 			return Reached
 		}
-	case j.declares(page, id):
+	case j.declares(page, id), j.rules.OlderID != nil && slices.ContainsFunc(page.Sections, func(s markdown.Section) bool { return j.rules.OlderID(s, id) }):
 		return Reached
-	case page.HasBuiltContent():
+	case page.HasBuiltContent(), j.rules.MakesFiles && strings.Contains(page.Text, "\n{{"):
 		return Doubtful
 	}
 	return Missing
@@ -49,10 +49,7 @@ func (j *Judge) declares(page *Page, id string) bool {
 		files = append(files, in.Path)
 	}
 	return slices.ContainsFunc(files, func(file string) bool {
-		content := j.sources.get(file, func() string {
-			content, _ := j.tree.Setting(file) // one that is missing declares nothing
-			return content
-		})
+		content := j.source(file)
 		return strings.Contains(content, id) && slices.ContainsFunc([]string{
 			`id="` + id + `"`, `id='` + id + `'`, `<a name="` + id + `"`, "{#" + id + "}", "{#" + id + " ", " #" + id + "}", " #" + id + " }", "{ #" + id + " ",
 		}, func(spelling string) bool { return strings.Contains(content, spelling) })
