@@ -60,6 +60,9 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 }
 
 func examine(ctx context.Context, options Options) (*Report, error) {
+	if snapshot.IsFile(ctx, options.Source) {
+		return examineFile(ctx, options)
+	}
 	from, err := source.New(options.Source, source.Options{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return nil, err
@@ -86,6 +89,22 @@ func examine(ctx context.Context, options Options) (*Report, error) {
 		}
 	}
 	return now.newReport(results), nil
+}
+
+func examineFile(ctx context.Context, options Options) (*Report, error) {
+	if options.Since != "" || options.Fix {
+		return nil, errors.New("--since and --fix need the source files, which a snapshot file lacks; name the folder instead")
+	}
+	snap, err := snapshot.Load(ctx, options.Source)
+	if err != nil {
+		return nil, err
+	}
+	s := &subject{ctx: ctx, options: options, snap: snap}
+	results, err := s.runChecks(checks())
+	if err != nil {
+		return nil, err
+	}
+	return s.newReport(results), nil
 }
 
 // A result is what one check found. It has not run if skipped is set.

@@ -298,12 +298,18 @@ func (b *builder) invert() *segment {
 		s.positions[t.positions] = p.offset
 		t.positions++
 	}
-	s.skips, positions = make([]uint32, 0, len(s.postings)/skipInterval+1), 0
-	for i, p := range s.postings {
-		if i%skipInterval == 0 {
-			s.skips = append(s.skips, positions)
-		}
-		positions += uint32(p.count)
-	}
+	s.addSkips()
 	return s
+}
+
+// addSkips returns the number of positions that the postings have.
+func (s *segment) addSkips() (positions int) {
+	s.skips = make([]uint32, 0, len(s.postings)/skipInterval+1)
+	for chunk := range slices.Chunk(s.postings, skipInterval) {
+		s.skips = append(s.skips, uint32(positions))
+		for _, p := range chunk {
+			positions += int(p.count)
+		}
+	}
+	return positions
 }

@@ -56,13 +56,11 @@ const (
 // New indexes pages, which results then name by their place in that slice.
 // It reuses what the earlier indexes hold of the same content.
 func New(pages []Page, language *Language, earlier ...*Index) *Index {
-	ix := &Index{language: language, pages: pages}
-	unplaced := make(map[Content][]int32, len(pages))
-	for number, page := range pages {
-		if !page.Unsearched {
-			unplaced[page.Content] = append(unplaced[page.Content], int32(number))
-		}
-	}
+	return newIndex(pages, language, runtime.GOMAXPROCS(0), earlier)
+}
+
+func newIndex(pages []Page, language *Language, cores int, earlier []*Index) *Index {
+	ix, unplaced := &Index{language: language, pages: pages}, placesOf(pages)
 	ix.reuse(earlier, unplaced)
 	var fresh []Content
 	for number, page := range pages {
@@ -70,7 +68,7 @@ func New(pages []Page, language *Language, earlier ...*Index) *Index {
 			fresh = append(fresh, page.Content)
 		}
 	}
-	batches := batch(fresh)
+	batches := batch(fresh, cores)
 	segments := make([]*segment, len(batches))
 	parallel.EachWith(len(batches), func() *builder { return &builder{analyzer: analyzer{language: language}} }, func(b *builder, i int) {
 		segments[i] = b.build(batches[i])
@@ -81,6 +79,20 @@ func New(pages []Page, language *Language, earlier ...*Index) *Index {
 	ix.measure()
 	return ix
 }
+
+// placesOf returns the numbers of the searched pages, by their content.
+func placesOf(pages []Page) map[Content][]int32 {
+	places := make(map[Content][]int32, len(pages))
+	for number, page := range pages {
+		if !page.Unsearched {
+			places[page.Content] = append(places[page.Content], int32(number))
+		}
+	}
+	return places
+}
+
+// Corpus returns what the index was made of.
+func (ix *Index) Corpus() Corpus { return Corpus{ix.pages, ix.language} }
 
 func (ix *Index) reuse(earlier []*Index, unplaced map[Content][]int32) {
 	seen := map[*segment]bool{}
@@ -135,12 +147,11 @@ func (ix *Index) place(s *segment, unplaced map[Content][]int32) {
 }
 
 // batch divides pages into segments, enough to give every core its share.
-func batch(contents []Content) (batches [][]Content) {
+func batch(contents []Content, cores int) (batches [][]Content) {
 	total := 0
 	for _, c := range contents {
 		total += len(c.Doc.Text)
 	}
-	cores := runtime.GOMAXPROCS(0)
 	rounds := total/(cores*maxSegmentBytes) + 1
 	limit := max(total/(cores*rounds)+1, minSegmentBytes)
 	start, size, passages := 0, 0, 0

@@ -31,6 +31,8 @@ func (h Hit) Snippet(size int) string {
 	section := doc.Sections[passage.section]
 	var buffer [64]match
 	matches := h.part.matches(buffer[:0], h.terms, h.partAt, h.passage)
+	// A stored index is not checked position by position.
+	matches = slices.DeleteFunc(matches, func(m match) bool { return int(passage.start)+m.offset() >= len(doc.Text) })
 	if len(matches) == 0 {
 		return h.headingSnippet(doc, section, size)
 	}
@@ -175,7 +177,7 @@ func (w *snippetWriter) write(s string, span text.Span, bold []text.Span) {
 		case w.room <= 0 && utf8.RuneStart(c) && (w.separator != "" || c >= utf8.RuneSelf || w.room < -longestWord):
 			w.out, w.full = append(w.out, "…"...), true
 		case len(bold) > 0 && bold[0].Start == at:
-			end := min(bold[0].End, span.End, int32(runeStart(s, int(at)+maxWord)))
+			end := max(at+1, min(bold[0].End, span.End, int32(runeStart(s, int(at)+maxWord))))
 			w.emit("**" + s[at:end] + "**")
 			at = end - 1
 		case c == '`' || c == '*' && w.previous == '*' || c == '-' && int(at) >= 3 && s[at-3:at] == "---":

@@ -23,7 +23,7 @@ type addresses struct {
 	byAddress      map[string]*Page // escaped, as in Page
 	byRoute        map[string]*Page // see route
 	excluded       map[string]bool
-	withheldRoutes map[string]bool // of the excluded files
+	withheldRoutes map[string]bool // of the excluded files; see routeDigest
 	partials       map[string]bool
 	unserved       map[string]string // files that are no pages, by the route that they would have
 	redirects      []site.Redirect
@@ -31,14 +31,19 @@ type addresses struct {
 	loose func() looseNames
 }
 
-func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
-	n := len(contents)
-	t = &addresses{
+// newAddresses returns an empty table with room for n pages.
+func newAddresses(s *site.Site, n int) *addresses {
+	t := &addresses{
 		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{}, unserved: map[string]string{}, partials: map[string]bool{},
 		byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n),
 	}
 	t.loose = sync.OnceValue(t.indexLooseNames)
-	files := make([]*markdown.File, n)
+	return t
+}
+
+func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
+	t = newAddresses(s, len(contents))
+	files := make([]*markdown.File, len(contents))
 	for i, c := range contents {
 		files[i] = &c.file
 	}
@@ -47,7 +52,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 		if placement.State == site.Excluded {
 			t.excluded[files[i].Path] = true
 			if placement.Address != "" {
-				t.withheldRoutes[route(path.Join(s.Base, placement.Address))] = true
+				t.withheldRoutes[routeDigest(path.Join(s.Base, placement.Address))] = true
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -31,7 +30,7 @@ type Builder struct {
 // version, the default first. A faulty file becomes one of the snapshot's
 // Problems, never an error.
 func (b *Builder) Build(plans ...*Plan) *Snapshot {
-	s := &Snapshot{About: plans[0].About, Config: plans[0].Site.Config, ConfigPath: plans[0].Site.ConfigPath}
+	s := &Snapshot{About: plans[0].About, Config: plans[0].Site.Config, ConfigPath: plans[0].Site.ConfigPath, unnamed: plans[0].Site.Name == ""}
 	if b.used = map[string][]*content{}; b.known == nil {
 		b.known = map[string][]*content{}
 	}
@@ -225,15 +224,13 @@ func (b *Builder) indexEdition(e *Edition) {
 	}
 	pages := make([]search.Page, len(e.Pages))
 	for i, inbound := range e.countInbound() {
-		page := e.Pages[i]
-		pages[i] = search.Page{Inbound: inbound, Unsearched: page.placement.Unsearched, Content: search.Content{
-			Doc: page.Document, Address: page.placement.Address, Keywords: keywords(page),
-		}}
+		pages[i] = e.Pages[i].indexed(inbound)
 	}
 	e.Index = search.New(pages, search.LanguageOf(e.Locale.Name), b.indexes...)
 }
 
-func keywords(page *Page) string {
-	meta := page.content.file.Meta
-	return strings.Join(append(meta.Get("keywords").Strings(), meta.Get("tags").Strings()...), ", ")
+func (p *Page) indexed(inbound int) search.Page {
+	return search.Page{Inbound: inbound, Unsearched: p.placement.Unsearched, Content: search.Content{
+		Doc: p.Document, Address: p.placement.Address, Keywords: p.content.keywords,
+	}}
 }

@@ -166,7 +166,7 @@ func (c Change) Fields() []FieldChange {
 	}
 	fields := []FieldChange{{"title", c.From.Title, c.To.Title}, {"stability", c.From.Stability, c.To.Stability}}
 	// A description that the front matter does not give is a part of the text.
-	if c.From.content.file.Meta.Get("description").String() != c.To.content.file.Meta.Get("description").String() {
+	if c.From.content.declaredDescription != c.To.content.declaredDescription {
 		fields = append(fields, FieldChange{"description", c.From.Description, c.To.Description})
 	}
 	return slices.DeleteFunc(fields, func(f FieldChange) bool { return f.From == f.To })

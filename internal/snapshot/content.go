@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
@@ -22,6 +23,8 @@ type content struct {
 
 	doc            *markdown.Document
 	served, digest [sha256.Size]byte
+	// From the front matter:
+	keywords, declaredDescription string
 	// What doc depends on besides the file and where its links lead:
 	style     style
 	includes  []include
@@ -65,6 +68,9 @@ func (b *Builder) parse(s surroundings) *content {
 	}
 	c.file, c.fresh = c.file.WithoutBody(), false
 	c.served, c.digest = hashDocument(c.doc)
+	meta := c.file.Meta
+	c.keywords = strings.Join(append(meta.Get("keywords").Strings(), meta.Get("tags").Strings()...), ", ")
+	c.declaredDescription = meta.Get("description").String()
 	return c
 }
 

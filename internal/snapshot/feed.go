@@ -1,9 +1,9 @@
 package snapshot
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -18,18 +18,48 @@ const maxTags = 50
 type Input struct {
 	// Name is its project's name, where there are several inputs.
 	Name string
-	// Location is a folder or a git URL.
+	// Location is a folder, a git URL, or a snapshot file or its URL.
 	Location string
 	// Refs are served as versions, the first as the default. Without any,
 	// the default is the folder as it is, or the default branch.
 	Refs []string
 }
 
-// A feed makes the snapshots of one input.
-type feed struct {
+// A feed supplies the snapshots of one input.
+type feed interface {
+	// start returns the first snapshot.
+	start(progress func(stage string, done, total int)) (*Snapshot, error)
+	// next returns another once the input has changed.
+	next(ctx context.Context) (*Snapshot, error)
+	close()
+}
+
+// openFeed does what is quick, and describes the docs.
+func openFeed(ctx context.Context, input Input, options LiveOptions) (feed, About, error) {
+	if IsFile(ctx, input.Location) {
+		return openFile(ctx, input)
+	}
+	s, err := source.New(input.Location, source.Options{Follow: options.Follow, Logger: options.Logger})
+	if err != nil {
+		return nil, About{}, err
+	}
+	f := &sourceFeed{Input: input, source: s}
+	if f.first, err = f.load(); err == nil && f.first.plans[0].isEmpty() {
+		err = f.noPages(f.first.plans[0], f.first.plans[0].tree.Problems())
+	}
+	if err != nil {
+		f.close()
+		return nil, About{}, err
+	}
+	return f, f.first.plans[0].About, nil
+}
+
+// A sourceFeed builds the snapshots of a folder or a repository.
+type sourceFeed struct {
 	Input
 	source  source.Source
 	builder Builder
+	first   *load  // until start builds it
 	root    string // the content root of the last load
 }
 
@@ -46,12 +76,35 @@ func (l *load) close() {
 	}
 }
 
-func newFeed(input Input, follow bool, logger *slog.Logger) (*feed, error) {
-	s, err := source.New(input.Location, source.Options{Follow: follow, Logger: logger})
-	return &feed{Input: input, source: s}, err
+func (f *sourceFeed) start(progress func(stage string, done, total int)) (*Snapshot, error) {
+	first := f.first
+	f.first, f.builder.Progress = nil, progress
+	s := f.build(first)
+	if f.builder.Progress = nil; s.Pages() == 0 {
+		return nil, f.noPages(first.plans[0], s.Problems)
+	}
+	return s, nil
 }
 
-func (f *feed) load() (*load, error) {
+func (f *sourceFeed) next(ctx context.Context) (*Snapshot, error) {
+	if f.source.Wait(ctx) != nil {
+		return nil, context.Canceled
+	}
+	l, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	return f.build(l), nil
+}
+
+func (f *sourceFeed) close() {
+	if f.first != nil {
+		f.first.close()
+	}
+	f.source.Close()
+}
+
+func (f *sourceFeed) load() (*load, error) {
 	l := &load{}
 	if err := f.fill(l); err != nil {
 		l.close()
@@ -60,7 +113,7 @@ func (f *feed) load() (*load, error) {
 	return l, nil
 }
 
-func (f *feed) fill(l *load) error {
+func (f *sourceFeed) fill(l *load) error {
 	tree, err := f.source.Open()
 	if err != nil {
 		return err
@@ -89,7 +142,7 @@ func (f *feed) fill(l *load) error {
 
 // addTags reports a tag that cannot be served and goes on, since a pattern
 // may well reach back to before the docs existed.
-func (f *feed) addTags(l *load, patterns []string, configPath string) {
+func (f *sourceFeed) addTags(l *load, patterns []string, configPath string) {
 	report := func(format string, values ...any) {
 		l.problems = append(l.problems, text.Problem{Path: configPath, Kind: text.KindConfig, Message: "tags: " + fmt.Sprintf(format, values...)})
 	}
@@ -110,7 +163,7 @@ func (f *feed) addTags(l *load, patterns []string, configPath string) {
 	}
 }
 
-func (f *feed) addRef(l *load, ref string, isTag bool) error {
+func (f *sourceFeed) addRef(l *load, ref string, isTag bool) error {
 	if slices.ContainsFunc(l.plans, func(p *Plan) bool { return p.Version == ref }) {
 		return nil
 	}
@@ -139,14 +192,14 @@ func (f *feed) addRef(l *load, ref string, isTag bool) error {
 	return nil
 }
 
-func (f *feed) build(l *load) *Snapshot {
+func (f *sourceFeed) build(l *load) *Snapshot {
 	defer l.close()
 	s := f.builder.Build(l.plans...)
 	s.Problems = append(s.Problems, l.problems...)
 	return s
 }
 
-func (f *feed) noPages(plan *Plan, problems []text.Problem) error {
+func (f *sourceFeed) noPages(plan *Plan, problems []text.Problem) error {
 	where := f.Location
 	if rel := source.Rel(plan.Site.Root, plan.tree.Dir); rel != "." && rel != "" && source.Within(plan.Site.Root, plan.tree.Dir) {
 		where = strings.TrimRight(where, `/\`) + "/" + rel

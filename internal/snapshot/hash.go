@@ -12,22 +12,22 @@ import (
 	"github.com/docent-mcp/docent/internal/source"
 )
 
-// A record is values in a form that no other list of values shares.
-type record []byte
+// A preimage is values in a form that no other list of values shares.
+type preimage []byte
 
-func (r *record) add(values ...string) {
+func (r *preimage) add(values ...string) {
 	for _, value := range values {
 		*r = append(binary.AppendUvarint(*r, uint64(len(value))), value...)
 	}
 }
 
-func (r *record) count(n int) { *r = binary.AppendUvarint(*r, uint64(n)) }
+func (r *preimage) count(n int) { *r = binary.AppendUvarint(*r, uint64(n)) }
 
 // hashDocument returns the hash of a page's text, and one of everything that
 // is served of it.
 func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 	served = sha256.Sum256(util.StringToReadOnlyBytes(doc.Text))
-	r := append(make(record, 0, 1024), served[:]...)
+	r := append(make(preimage, 0, 1024), served[:]...)
 	r.add(doc.Title, doc.Description)
 	if doc.Contract != nil {
 		r.count(doc.Contract.TokenBudget) // the rest is in the text
@@ -43,10 +43,12 @@ func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 	return served, sha256.Sum256(r)
 }
 
-// buildHash leaves out what depends on where the docs were found: the name of
-// the project's folder, the way to the content root, and the default version's name.
+// buildHash is recomputed when a snapshot file is loaded, so it must stay the
+// same for the files of earlier releases. It leaves out what depends on where
+// the docs were found: the name of the project's folder, the way to the content
+// root, and the default version's name.
 func buildHash(s *Snapshot) string {
-	var r record
+	var r preimage
 	r.add(s.Description, s.Instructions)
 	for _, project := range s.Projects {
 		if len(s.Projects) > 1 {
@@ -64,24 +66,25 @@ func buildHash(s *Snapshot) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (r *record) addEdition(e *Edition) {
+func (r *preimage) addEdition(e *Edition) {
 	s := e.Site()
 	r.add(s.Name, s.Instructions, e.Locale.Name)
 	for _, pages := range [][]*Page{e.Pages, e.Unlisted} {
 		r.count(len(pages))
 		for _, page := range pages {
-			r.add(source.Rel(page.Path, s.Root), page.URL, page.Stability, keywords(page), strconv.FormatBool(page.placement.Unsearched))
+			r.add(source.Rel(page.Path, s.Root), page.URL, page.Stability, page.content.keywords, strconv.FormatBool(page.placement.Unsearched))
 			*r = append(*r, page.content.digest[:]...)
 		}
 	}
 	r.addNavigation(e, e.Navigation)
-	r.count(len(e.addresses.redirects))
-	for _, redirect := range e.addresses.redirects {
+	redirects := e.addresses.publishedRedirects()
+	r.count(len(redirects))
+	for _, redirect := range redirects {
 		r.add(redirect.From, redirect.To, source.Rel(redirect.ToFile, s.Root))
 	}
 }
 
-func (r *record) addNavigation(e *Edition, nodes []*Node) {
+func (r *preimage) addNavigation(e *Edition, nodes []*Node) {
 	r.count(len(nodes))
 	for _, node := range nodes {
 		r.add(node.Title, node.Link)

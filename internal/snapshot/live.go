@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -26,7 +27,8 @@ type LiveOptions struct {
 
 // Live is the current snapshot of some inputs.
 type Live struct {
-	feeds   []*feed
+	inputs  []Input
+	feeds   []feed
 	options LiveOptions
 	first   About
 	stop    context.CancelFunc
@@ -41,38 +43,21 @@ type Live struct {
 
 // Start detects the sites in the inputs, then builds their snapshot in the background.
 func Start(inputs []Input, options LiveOptions) (*Live, error) {
-	l := &Live{options: options, ready: make(chan struct{}), parts: make([]*Snapshot, len(inputs))}
-	var loads []*load
+	ctx, stop := context.WithCancel(context.Background())
+	l := &Live{inputs: inputs, options: options, stop: stop, ready: make(chan struct{}), parts: make([]*Snapshot, len(inputs))}
 	var abouts []About
 	for _, input := range inputs {
-		first, err := l.open(input)
+		f, about, err := openFeed(ctx, input, options)
 		if err != nil {
-			for _, other := range loads {
-				other.close()
-			}
+			stop()
 			l.closeFeeds()
 			return nil, err
 		}
-		loads, abouts = append(loads, first), append(abouts, first.plans[0].About)
+		l.feeds, abouts = append(l.feeds, f), append(abouts, about)
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	l.first, l.stop = l.about(abouts), stop
-	go l.run(ctx, loads)
+	l.first = l.about(abouts)
+	go l.run(ctx)
 	return l, nil
-}
-
-func (l *Live) open(input Input) (*load, error) {
-	f, err := newFeed(input, l.options.Follow, l.options.Logger)
-	if err != nil {
-		return nil, err
-	}
-	l.feeds = append(l.feeds, f)
-	first, err := f.load()
-	if err == nil && first.plans[0].isEmpty() {
-		defer first.close()
-		return nil, f.noPages(first.plans[0], first.plans[0].tree.Problems())
-	}
-	return first, err
 }
 
 // Close stops following the sources.
@@ -80,7 +65,7 @@ func (l *Live) Close() { l.stop() }
 
 func (l *Live) closeFeeds() {
 	for _, f := range l.feeds {
-		f.source.Close()
+		f.close()
 	}
 }
 
@@ -105,15 +90,10 @@ func (l *Live) Wait(ctx context.Context) (*Snapshot, error) {
 	}
 }
 
-func (l *Live) run(ctx context.Context, loads []*load) {
+func (l *Live) run(ctx context.Context) {
 	defer l.closeFeeds()
-	for i, f := range l.feeds {
-		f.builder.Progress = l.options.Progress
-		l.parts[i] = f.build(loads[i])
-		if f.builder.Progress = nil; l.parts[i].Pages() == 0 && l.err == nil {
-			l.err = f.noPages(loads[i].plans[0], l.parts[i].Problems)
-		}
-		loads[i] = nil
+	for i := 0; i < len(l.feeds) && l.err == nil; i++ {
+		l.parts[i], l.err = l.feeds[i].start(l.options.Progress)
 	}
 	if l.err == nil {
 		l.err = l.swap(0, l.parts[0])
@@ -129,11 +109,13 @@ func (l *Live) run(ctx context.Context, loads []*load) {
 }
 
 func (l *Live) follow(ctx context.Context, i int) {
-	f, failure := l.feeds[i], ""
-	for f.source.Wait(ctx) == nil {
-		next, err := f.load()
+	for failure := ""; ; {
+		next, err := l.feeds[i].next(ctx)
+		if errors.Is(err, context.Canceled) {
+			return
+		}
 		if err == nil {
-			err = l.swap(i, f.build(next))
+			err = l.swap(i, next)
 		}
 		if err == nil {
 			failure = ""
@@ -177,7 +159,7 @@ func (l *Live) merge(parts []*Snapshot) (*Snapshot, error) {
 			merged.Projects = append(merged.Projects, project)
 		}
 		for _, problem := range part.Problems {
-			problem.Path = cmp.Or(l.feeds[i].Name, part.Name) + ":" + problem.Path
+			problem.Path = cmp.Or(l.inputs[i].Name, part.Name) + ":" + problem.Path
 			merged.Problems = append(merged.Problems, problem)
 		}
 	}
@@ -193,7 +175,7 @@ func (l *Live) about(each []About) (all About) {
 		return each[0]
 	}
 	for i, about := range each {
-		all.Name = strings.TrimPrefix(all.Name+", "+cmp.Or(l.feeds[i].Name, about.Name), ", ")
+		all.Name = strings.TrimPrefix(all.Name+", "+cmp.Or(l.inputs[i].Name, about.Name), ", ")
 		all.RequireVersion = all.RequireVersion || about.RequireVersion
 	}
 	return all

@@ -17,11 +17,14 @@ const maxRedirects = 10
 func (t *addresses) follow(address string) (page *Page, anchor, outside string) {
 	for hops := range maxRedirects {
 		target, ok := t.redirect(t.belowBase(address))
-		if !ok && (hops == 0 || t.withheldRoutes[route(address)]) {
+		if !ok && (hops == 0 || t.withheldRoutes[routeDigest(address)]) {
 			return t.untranslated(address), "", ""
 		}
 		if !ok {
 			return nil, "", t.site.Origin + escapePath(address)
+		}
+		if target == withheldTarget {
+			return nil, "", ""
 		}
 		if target = t.withoutOrigin(target); !markdown.IsInternal(target) {
 			return nil, "", target

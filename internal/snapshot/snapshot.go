@@ -28,6 +28,8 @@ type Snapshot struct {
 	Problems []text.Problem
 	// Silences are the "docent-ignore" comments of the default version, by source file.
 	Silences map[string][]markdown.Silence
+
+	unnamed bool // Name is only that of the repository, folder or file
 }
 
 // About is what is known of the docs before any page is read.
@@ -125,10 +127,14 @@ func (e *Edition) has(p *Page) bool {
 // SourceURL returns the web address of a page's source at the edition's
 // commit, or "" if there is none or the page has changed since.
 func (e *Edition) SourceURL(p *Page) string {
-	if e.Revision.Changed[p.Path] || slices.ContainsFunc(p.content.includes, func(in include) bool { return e.Revision.Changed[in.Path] }) {
+	if e.differsFromCommit(p) {
 		return ""
 	}
 	return source.WebURL(e.Revision.Remote, e.Revision.Commit, p.Path)
+}
+
+func (e *Edition) differsFromCommit(p *Page) bool {
+	return e.Revision.Changed[p.Path] || slices.ContainsFunc(p.content.includes, func(in include) bool { return e.Revision.Changed[in.Path] })
 }
 
 // MarkdownPath returns a page's address as a .md file.

@@ -1,0 +1,66 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// How often a snapshot file is looked at.
+const (
+	diskInterval = 250 * time.Millisecond
+	webInterval  = 5 * time.Second
+)
+
+// A fileFeed supplies the snapshots of a snapshot file.
+type fileFeed struct {
+	file  storedFile
+	name  string // of its project, where there are several inputs
+	first *Snapshot
+}
+
+func openFile(ctx context.Context, input Input) (*fileFeed, About, error) {
+	f := &fileFeed{file: storedFile{location: input.Location}, name: input.Name}
+	if len(input.Refs) > 0 {
+		return nil, About{}, fmt.Errorf("%s is a snapshot file, which has no git refs; give --ref to docent build, and choose among its versions by name", &f.file)
+	}
+	var err error
+	if f.first, err = f.load(ctx); err != nil {
+		return nil, About{}, err
+	}
+	return f, f.first.About, nil
+}
+
+func (f *fileFeed) load(ctx context.Context) (*Snapshot, error) {
+	s, err := f.file.load(ctx)
+	if err == nil && f.name != "" && len(s.Config.Projects) == 0 {
+		s.Projects[0].Name = f.name
+	}
+	return s, err
+}
+
+func (f *fileFeed) start(func(stage string, done, total int)) (*Snapshot, error) {
+	s := f.first
+	f.first = nil
+	return s, nil
+}
+
+func (f *fileFeed) next(ctx context.Context) (*Snapshot, error) {
+	interval := diskInterval
+	if webAddress(f.file.location) != nil {
+		interval = webInterval
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(interval):
+		}
+		if s, err := f.load(ctx); !errors.Is(err, errUnchanged) {
+			return s, err
+		}
+	}
+}
+
+func (f *fileFeed) close() {}
