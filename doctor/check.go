@@ -16,6 +16,7 @@ func checks() []*check {
 	return slices.Concat(
 		configChecks,
 		linkChecks,
+		contentChecks,
 	)
 }
 

@@ -10,6 +10,9 @@ import (
 )
 
 func (c *collector) code(node ast.Node) {
+	if c.syntax == 0 && node.Kind() == ast.KindFencedCodeBlock {
+		c.checkFence(node)
+	}
 	lines := node.Lines()
 	if lines.Len() == 0 {
 		return

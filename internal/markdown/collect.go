@@ -64,7 +64,7 @@ func newCollector(page rewritten, dialect Dialect, site Site) *collector {
 	scratch := scratches.Get().(*scratch) //nolint:forcetypeassert // the pool holds nothing else
 	return &collector{
 		edits: scratch.edits[:0], notes: page, syntax: dialect.Syntax,
-		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0], Problems: page.problems},
+		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0], Problems: page.problems, OpenFences: page.openFences},
 		slugs:       slugger{rule: cmp.Or(dialect.Anchors, GitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}

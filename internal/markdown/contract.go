@@ -105,31 +105,16 @@ func readContract(f File) (*Contract, []text.Problem) {
 			c.FailureModes = append(c.FailureModes, FailureMode{symptom, text.OneLine(r.text(item.Get("resolution")))})
 		}
 	}
-	if budget, ok := agent.Get("tokenBudget").Number(); ok && budget >= 1 && budget < 1e9 {
-		c.TokenBudget = int(budget)
-	}
-	problems := unknownContractKeys(f, agent)
+	c.TokenBudget = agent.Get("tokenBudget").tokenBudget()
+	problems := contractProblems(f)
 	if r.room < 0 {
-		problems = append(problems, text.Problem{Path: f.Path, Kind: text.KindContracts, Message: fmt.Sprintf(
+		problems = append(problems, text.Problem{Path: f.Path, Line: f.lineOf(f.Meta.key("agent")), Kind: text.KindContracts, Message: fmt.Sprintf(
 			"the agent contract is cut at %d KiB; move the detail into the page", maxContractBytes>>10)})
 	}
 	if c.markdown() == "" && c.TokenBudget == 0 {
 		return nil, problems
 	}
 	return c, problems
-}
-
-var contractKeys = strings.Fields("task outcome appliesTo prerequisites files commands sideEffects verification rollback failureModes tokenBudget")
-
-// unknownContractKeys names a misspelt key, whose value an agent would never see.
-func unknownContractKeys(f File, agent FrontMatter) (problems []text.Problem) {
-	for _, key := range agent.Keys() {
-		near := text.Nearest(key, slices.Values(contractKeys), 1)
-		if len(near) > 0 && !strings.EqualFold(near[0], key) {
-			problems = append(problems, text.Problem{Path: f.Path, Kind: text.KindContracts, Message: fmt.Sprintf("unknown key %q under \"agent\"; did you mean %q?", key, near[0])})
-		}
-	}
-	return problems
 }
 
 // markdown renders the contract as a list, with no heading of its own: the

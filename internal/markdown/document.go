@@ -32,6 +32,9 @@ type Document struct {
 	// targets, in order.
 	Markup   []text.Span
 	Problems []text.Problem
+	// OpenFences are the code fences that lack their end. Only doctor reports
+	// them, and a snapshot file keeps them for it.
+	OpenFences []text.Problem
 
 	origins []origin
 }

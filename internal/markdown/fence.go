@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 type codeLine struct {
@@ -51,6 +53,7 @@ func (r *rewriter) fence(indent int, line string) bool {
 		}
 		last = end
 	}
+	r.checkFence(marks, info, indent, text.NewSpan(start, end))
 	if info == "mdx-code-block" && in.has(MDX) && in.skipLine <= in.at {
 		in.skipLine = end
 		return true

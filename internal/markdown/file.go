@@ -20,6 +20,8 @@ type File struct {
 	// Imports are the Markdown files that its import lines name, as written.
 	Imports []string
 
+	head     string // what precedes the body
+	metaLine int    // of the opening fence, if the nodes of Meta count their lines from it
 	body     string
 	bodyLine int
 }
@@ -35,7 +37,8 @@ func Open(path string, data []byte) File {
 		f.problem("", lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
-	f.bodyLine, f.Silences = lineAt(content, len(content)-len(f.body)), Silences(content)
+	f.head = content[:len(content)-len(f.body)]
+	f.bodyLine, f.Silences = lineAt(content, len(f.head)), Silences(content)
 	f.keepStrayDraft(content)
 	for _, match := range markdownImports(f.body) {
 		f.Imports = append(f.Imports, strings.Clone(match[1]))
@@ -56,7 +59,7 @@ func markdownImports(body string) [][]string {
 
 // WithoutBody returns f less the text, which a parsed page no longer needs.
 func (f File) WithoutBody() File {
-	f.body = ""
+	f.head, f.body = "", ""
 	return f
 }
 

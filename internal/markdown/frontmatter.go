@@ -142,7 +142,9 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		}
 		line0, err := f.Meta.parse(s[start:at], fence)
 		switch {
+		case err == nil && fence == "+++":
 		case err == nil:
+			f.metaLine = fenceLine
 		case keyLine.MatchString(s[start:at]):
 			f.Meta = salvage(s[start:at])
 			f.problem(text.KindFrontMatter, fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v", err))

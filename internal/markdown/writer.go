@@ -15,12 +15,13 @@ type place struct {
 // A rewritten page is CommonMark, with what CommonMark cannot say beside it.
 // Each list is in the order of its offsets.
 type rewritten struct {
-	source   string
-	origins  []origin
-	ids      []placedID
-	fences   []fenceNote
-	added    []text.Span // words that the site's own parser never sees as text
-	problems []text.Problem
+	source     string
+	origins    []origin
+	ids        []placedID
+	fences     []fenceNote
+	added      []text.Span // words that the site's own parser never sees as text
+	problems   []text.Problem
+	openFences []text.Problem
 }
 
 // A placedID leads to the words at offset.

@@ -1,0 +1,46 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/secret"
+	"github.com/docent-mcp/docent/internal/snapshot"
+)
+
+var credentialsCheck = &check{
+	name: "credentials", severity: Error,
+	summary: "Published text holds a private key, a token of a well-known shape, or a URL with a password.",
+	hint:    "if it is real, revoke it, since git keeps it, and write a placeholder such as <token>",
+	run: func(p *pass) error {
+		p.eachDocument(func(page *snapshot.Page) {
+			for _, found := range secret.Find(page.Text) {
+				path, line := page.Position(found.Start)
+				p.reportSecret(found, found.In(page.Text), path, line)
+			}
+			// The description is served apart from the text, unless it is taken from it.
+			for _, found := range secret.Find(page.Description) {
+				if value := found.In(page.Description); !strings.Contains(page.Text, value) {
+					p.reportSecret(found, value, page.Path, 0)
+				}
+			}
+		})
+		return nil
+	},
+}
+
+// reportSecret moves to the line that has the value if the given one has not,
+// as with text from the front matter.
+func (p *pass) reportSecret(found secret.Secret, value, path string, line int) {
+	holds := func(line string) bool { return strings.Contains(line, value) }
+	if !holds(p.sourceLine(path, line)) {
+		if i := slices.IndexFunc(p.sourceLines(path), holds); i >= 0 {
+			line = i + 1
+		}
+	}
+	f := Finding{Path: path, Line: line, Message: "the text has " + found.Kind, secret: true}
+	if !found.Certain {
+		f.Message, f.Severity = "the text has what may be "+found.Kind, Warning
+	}
+	p.report(f)
+}

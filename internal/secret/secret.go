@@ -1,0 +1,64 @@
+// Package secret finds credentials in text, and passes over the examples and
+// placeholders that documentation is full of.
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+// A Secret is a credential or, for a private key, its opening.
+type Secret struct {
+	text.Span
+	// Kind is a phrase such as "a GitHub token".
+	Kind string
+	// Certain is set if it is hardly anything else.
+	Certain bool
+}
+
+// maxSecrets bounds what one text gives.
+const maxSecrets = 100
+
+// Find returns the credentials in s. It skips most bytes, and runs patterns only on likely words.
+func Find(s string) []Secret {
+	found := slices.Concat(privateKeys(s), tokens(s), passwords(s))
+	return found[:min(len(found), maxSecrets)]
+}
+
+var placeholderWords = strings.Fields("example sample your fake dummy redacted placeholder replace changeme secret token test xxxx 0000 1111 12345 abcde a1b2c3")
+
+// isMadeUp reports whether a person wrote what should be random.
+func isMadeUp(value string) bool {
+	lower := strings.ToLower(value)
+	distinct := len(slices.Compact(slices.Sorted(slices.Values([]byte(value)))))
+	return distinct < min(len(value)/2, 10) || slices.ContainsFunc(placeholderWords, func(word string) bool { return strings.Contains(lower, word) })
+}
+
+// A byteSet says which bytes belong to something.
+type byteSet [256]bool
+
+func alphanumericAnd(others string) *byteSet {
+	var set byteSet
+	for c := range set {
+		set[c] = c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte(others, byte(c)) >= 0
+	}
+	return &set
+}
+
+// end returns where the run of the set's bytes that starts at offset ends.
+func (set *byteSet) end(s string, offset int) int {
+	for offset < len(s) && set[s[offset]] {
+		offset++
+	}
+	return offset
+}
+
+// start returns where the run of the set's bytes that ends at offset starts.
+func (set *byteSet) start(s string, offset int) int {
+	for offset > 0 && set[s[offset-1]] {
+		offset--
+	}
+	return offset
+}
