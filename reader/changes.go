@@ -108,6 +108,7 @@ func (v view) selectChanges(pairs []versionPair, args getChangesArgs) (versionPa
 	}
 	pairOf := func(e *snapshot.Edition) versionPair { return pairs[slices.Index(both.editions, e)/2] }
 	if strings.TrimSpace(args.URL) != "" {
+		both.named = true
 		match, err := both.page(args.URL)
 		if err != nil {
 			return versionPair{}, nil, err

@@ -19,7 +19,7 @@ func (v view) find(name string) (snapshot.Match, error) {
 	// git ref: a page that is gone must not come back from an old one unasked.
 	matches := slices.DeleteFunc(snapshot.Find(v.editions, name), func(m snapshot.Match) bool {
 		first := v.editions[slices.IndexFunc(v.editions, func(e *snapshot.Edition) bool { return e.Project == m.Edition.Project })]
-		return m.Edition.Site() != first.Site()
+		return !v.named && m.Edition.Site() != first.Site()
 	})
 	if len(matches) == 0 {
 		return snapshot.Match{}, v.noSuchPage(name)

@@ -25,6 +25,8 @@ type view struct {
 	snapshot *snapshot.Snapshot
 	// editions are those that the call's pins allow, defaults first.
 	editions []*snapshot.Edition
+	// named is set if the call names each of their versions.
+	named bool
 	// pins identifies the choice, for cursors.
 	pins string
 }
