@@ -2,9 +2,11 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,7 +18,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"docent": mai
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"listen": listen, "windows": saveAsWindows, "uncomment": uncomment},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"listen": listen, "windows": saveAsWindows, "uncomment": uncomment, "exits": exits},
 	})
 }
 
@@ -63,4 +65,19 @@ var commentedSetting = regexp.MustCompile(`(?m)^# ([a-z]+: )`)
 // uncomment turns on every setting of a file that init wrote.
 func uncomment(ts *testscript.TestScript, _ bool, names []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(names[0]), []byte(commentedSetting.ReplaceAllString(ts.ReadFile(names[0]), "$1")), 0o600))
+}
+
+// exits runs a program and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		failure, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = failure.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
 }

@@ -27,6 +27,10 @@ func YAMLError(err error, content string) (line int, message string) {
 	if match := yamlPlace.FindStringSubmatch(err.Error()); match != nil {
 		line, _ = strconv.Atoi(match[1])
 	}
+	// The library leaves out the number of the first line, and has none for these faults.
+	if line == 0 && !strings.Contains(message, "anchor") && !strings.Contains(message, "control characters") {
+		line = 1
+	}
 	switch {
 	case strings.HasPrefix(content, "```"):
 		return 1, "it starts with a code fence; remove the ``` lines"
