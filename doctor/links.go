@@ -31,7 +31,7 @@ var anchorsCheck = &check{
 	summary: "A link names a heading or id that its page does not have.",
 	hint:    "link to a heading of that page, or give one this id",
 	run: func(p *pass) error {
-		return p.eachLink(func(j *snapshot.Judge, page *snapshot.Page, link markdown.Link) {
+		return p.eachLink(func(j *snapshot.Judge, page *snapshot.Page, link placedLink) {
 			before, _, hasAnchor := strings.Cut(link.Written, "#")
 			if link.Image || !hasAnchor {
 				return
@@ -54,20 +54,25 @@ var anchorsCheck = &check{
 			} else if outcome == snapshot.Doubtful {
 				return
 			}
-			p.reportLink(f, page, link, nearest, sure)
+			p.reportLink(f, link, nearest, sure)
 		})
 	},
 }
 
-func (p *pass) eachLink(visit func(*snapshot.Judge, *snapshot.Page, markdown.Link)) error {
+// A placedLink is a link with the text that has it.
+type placedLink struct {
+	markdown.Link
+	in *markdown.Document
+}
+
+func (p *pass) eachLink(visit func(*snapshot.Judge, *snapshot.Page, placedLink)) error {
 	for _, j := range p.snap.Judges(p.tree) {
 		pages := j.Pages()
 		parallel.Each(len(pages), func(i int) {
-			if pages[i].Document == nil || p.ctx.Err() != nil {
-				return
-			}
-			for _, link := range pages[i].Links {
-				visit(j, pages[i], link)
+			for _, doc := range pages[i].Documents() {
+				for _, link := range doc.Links {
+					visit(j, pages[i], placedLink{link, doc})
+				}
 			}
 		})
 	}
@@ -75,7 +80,7 @@ func (p *pass) eachLink(visit func(*snapshot.Judge, *snapshot.Page, markdown.Lin
 }
 
 func (p *pass) checkTargets(noun string, images bool) error {
-	return p.eachLink(func(j *snapshot.Judge, page *snapshot.Page, link markdown.Link) {
+	return p.eachLink(func(j *snapshot.Judge, page *snapshot.Page, link placedLink) {
 		if link.Image != images {
 			return
 		}
@@ -86,16 +91,14 @@ func (p *pass) checkTargets(noun string, images bool) error {
 		f := Finding{Message: fmt.Sprintf("the %s %q %s", noun, link.Written, faultOf(d))}
 		if d.Outcome == snapshot.Withheld {
 			f.Hint = "publish that page, or remove the link"
-			p.reportLink(f, page, link, "", false)
+			p.reportLink(f, link, "", false)
 			return
 		}
 		nearest, sure := j.Nearest(page, link.From, link.Written)
 		if d.Outcome == snapshot.Doubtful {
-			if f.Severity, sure = Note, false; nearest == "" {
-				return
-			}
+			f.Severity, sure = Note, false
 		}
-		p.reportLink(f, page, link, nearest, sure)
+		p.reportLink(f, link, nearest, sure)
 	})
 }
 
@@ -111,8 +114,8 @@ func faultOf(d snapshot.Destination) string {
 	}
 }
 
-func (p *pass) reportLink(f Finding, page *snapshot.Page, link markdown.Link, nearest string, sure bool) {
-	f.Path, f.Line = page.Position(link.Target.Start)
+func (p *pass) reportLink(f Finding, link placedLink, nearest string, sure bool) {
+	f.Path, f.Line = link.in.Position(link.Target.Start)
 	line := targetLine(p.sourceLines(f.Path), f.Line, link.Written)
 	if f.Line = cmp.Or(line, f.Line); nearest != "" {
 		f.Hint = fmt.Sprintf("did you mean %q?", nearest)

@@ -15,6 +15,8 @@ import (
 type LinkRules struct {
 	// Repository is set if links name files, as they do on a git host.
 	Repository bool
+	// Foreign is set if a generator that Docent does not know may have other addresses and ids.
+	Foreign bool
 	// FromRoot is set if a file's name may start at the content root without a slash.
 	FromRoot bool
 	// ShowsFolders is set if a folder has a page even without an index.
@@ -69,6 +71,11 @@ func (s *Site) LinkRules(tree *source.Tree) LinkRules {
 	rules := s.generator.linkRules()
 	rules.tree, rules.RedirectsOmitBase = tree, rules.RedirectsOmitBase || s.LinksOmitBase
 	if rules.Repository {
+		// Sphinx, Jekyll, Docsify, Quarto and Eleventy.
+		marks := []string{"conf.py", "source/conf.py", "_config.yml", "_sidebar.md", "_quarto.yml", ".eleventy.js", "eleventy.config.js"}
+		for dir := range source.Upward(s.Root) {
+			rules.Foreign = rules.Foreign || slices.ContainsFunc(marks, func(name string) bool { return tree.Has(path.Join(dir, name)) })
+		}
 		return rules
 	}
 	for dir := range source.Upward(s.Root) {

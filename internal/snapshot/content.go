@@ -21,7 +21,9 @@ type content struct {
 	// fresh is set until the build that read the file has used its body.
 	fresh bool
 
-	doc            *markdown.Document
+	doc *markdown.Document
+	// replaced is the page's own text, where doc is an agent file's.
+	replaced       *markdown.Document
 	served, digest [sha256.Size]byte
 	// From the front matter:
 	keywords, declaredDescription string
@@ -84,6 +86,7 @@ func (r *recorder) useAgentFile() {
 		return
 	}
 	own := c.doc
+	c.replaced = own
 	file.Meta = c.file.Meta
 	c.doc = markdown.Parse(file, c.style.dialect, r)
 	c.doc.Title, c.doc.Description = own.Title, cmp.Or(own.Description, c.doc.Description)

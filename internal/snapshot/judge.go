@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -80,6 +81,12 @@ func (j *Judge) Site() *site.Site { return j.table.site }
 // Pages returns the site's pages in all versions and locales.
 func (j *Judge) Pages() []*Page { return j.table.pages }
 
+// Documents returns the texts whose links a page answers for: the one that is
+// served and, if that is an agent file, the one that people read.
+func (p *Page) Documents() []*markdown.Document {
+	return slices.DeleteFunc([]*markdown.Document{p.Document, p.content.replaced}, func(d *markdown.Document) bool { return d == nil })
+}
+
 // Follow judges a link on a page. It is written in the included file from or,
 // if that is empty, in the page's own.
 func (j *Judge) Follow(page *Page, from, target string) Destination {
@@ -110,6 +117,9 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	if j.rules.Repository {
 		if d, found := j.redirected(address); found || name[0] == '/' && j.respelled(s.page, from, name) == "" {
 			return d // without a generator, nothing says where a slash starts
+		}
+		if j.rules.Foreign && (!byFile && !site.IsMedia(name) || s.fileAbove(name) != nil) {
+			return Destination{Outcome: Doubtful}
 		}
 		return Destination{Outcome: Missing}
 	}

@@ -36,7 +36,7 @@ func (j *Judge) Anchor(page *Page, id string) Outcome {
 		}
 	case j.declares(page, id), j.rules.OlderID != nil && slices.ContainsFunc(page.Sections, func(s markdown.Section) bool { return j.rules.OlderID(s, id) }):
 		return Reached
-	case page.HasBuiltContent(), j.rules.MakesFiles && strings.Contains(page.Text, "\n{{"):
+	case page.HasBuiltContent(), j.rules.Foreign, j.rules.MakesFiles && strings.Contains(page.Text, "\n{{"):
 		return Doubtful
 	}
 	return Missing

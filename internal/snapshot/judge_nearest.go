@@ -178,10 +178,10 @@ func (j *Judge) respelled(page *Page, from, name string) string {
 		if actual == "" || actual == file || site.IsMarkdown(actual) && j.unserved(actual).Outcome == Withheld || !j.rules.ShowsFolders && j.tree.IsDir(actual) {
 			continue
 		}
-		parts, real := strings.Split(trimFinalSlash(name), "/"), strings.Split(actual, "/")
-		for i := 1; i <= min(len(parts), len(real)); i++ {
-			if part := &parts[len(parts)-i]; strings.EqualFold(*part, real[len(real)-i]) {
-				*part = real[len(real)-i]
+		parts, actualParts := strings.Split(trimFinalSlash(name), "/"), strings.Split(actual, "/")
+		for i := 1; i <= min(len(parts), len(actualParts)); i++ {
+			if part := &parts[len(parts)-i]; strings.EqualFold(*part, actualParts[len(actualParts)-i]) {
+				*part = actualParts[len(actualParts)-i]
 			}
 		}
 		if respelled := strings.Join(parts, "/") + name[len(trimFinalSlash(name)):]; respelled != name {
