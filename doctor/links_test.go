@@ -3,11 +3,14 @@ package doctor
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
 )
 
 func TestFixMendsEveryLinkThatHasAFix(t *testing.T) {
@@ -24,6 +27,30 @@ func TestFixMendsEveryLinkThatHasAFix(t *testing.T) {
 		if got, want := findingsOf(run(t, Options{Source: dir, Fix: true}), ""), findingsOf(&Report{Findings: unfixable}, ""); got != want {
 			t.Errorf("%s after --fix:\n%s\nwant:\n%s", name, got, want)
 		}
+	}
+}
+
+func TestSnapshotFileReportsOnlyTheLinksThatItCanProveWrong(t *testing.T) {
+	tree, err := source.NewFolder(fixture.Dir(t, fixture.Files{
+		"docent.yaml":   "redirects:\n  - {from: /a, to: /b}\n  - {from: /b, to: /a}\n  - {from: /c, to: /terms.pdf}\n",
+		"docs/index.md": "# Home\n\n![a](logo.png), [b](terms.pdf), [c](#note), [d](#Home).\n{#note}\n",
+	}), false).Open()
+	fixture.Must(t, err)
+	defer tree.Close()
+	plan, err := snapshot.NewPlan(tree, "", nil)
+	fixture.Must(t, err)
+	file := filepath.Join(t.TempDir(), "docs.docent")
+	fixture.Must(t, (&snapshot.Builder{}).Build(plan).Save(file))
+	report, got := run(t, Options{Source: file}), ""
+	for _, c := range linkChecks {
+		got += findingsOf(report, c.name)
+	}
+	want := `docs/index.md:3: error: the link "#Home" names an anchor that docs/index.md does not have | did you mean "#home"?
+docent.yaml: error: the redirect from "/a" to "/b" goes round in a loop | point it at a page, or remove it
+docent.yaml: error: the redirect from "/b" to "/a" goes round in a loop | point it at a page, or remove it
+`
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func hasSourceTree(s *subject) bool { return s.tree != nil }
@@ -56,7 +57,7 @@ var orphansCheck = &check{
 }
 
 var addressesCheck = &check{
-	name: "addresses", severity: Error,
+	name: text.KindAddresses, severity: Error,
 	summary: "Two pages have the same address.",
 	hint:    "rename one of them",
 }
@@ -67,7 +68,7 @@ var redirectsCheck = &check{
 	hint:    "point it at a page, or remove it",
 	run: func(p *pass) error {
 		for _, j := range p.snap.Judges(p.tree) {
-			for _, rule := range j.Site().Redirects {
+			for _, rule := range j.Redirects() {
 				f := Finding{Message: fmt.Sprintf("the redirect from %q to %q ", rule.From, rule.To)}
 				switch d, loops := j.Redirect(rule); {
 				case loops:

@@ -97,7 +97,7 @@ func (s *Site) LinkRules(tree *source.Tree) LinkRules {
 
 var (
 	destinationLine = regexp.MustCompile(`^\s*["']?(to|destination)["']?\s*[:=]`)
-	builtFile       = regexp.MustCompile(`/(llms[\w-]*\.txt|robots\.txt|(sitemap[\w-]*|rss|feed|atom|index)\.(xml|json)|404(\.html)?)$|^/\.well-known/`)
+	builtFile       = regexp.MustCompile(`/(llms(-\w+)?\.txt|robots\.txt|(sitemap[\w-]*|rss|feed|atom|index)\.(xml|json)|404(\.html)?)$|^/\.well-known/`)
 )
 
 // Reach judges an address that has no page and no static file.

@@ -72,7 +72,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 			} else {
 				address += path.Ext(name)
 			}
-			problems = append(problems, text.Problem{Path: name, Kind: "addresses", Message: fmt.Sprintf(
+			problems = append(problems, text.Problem{Path: name, Kind: text.KindAddresses, Message: fmt.Sprintf(
 				"%s has the same address, so this page is served at %s; rename one of them", other.Path, address)})
 		}
 		t.add(&Page{Path: name, Address: escapePath(address), placement: placement, content: contents[i]}, address)

@@ -115,10 +115,12 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 		return d
 	}
 	if j.rules.Repository {
-		if d, found := j.redirected(address); found || name[0] == '/' && j.respelled(s.page, from, name) == "" {
-			return d // without a generator, nothing says where a slash starts
+		// Without a generator, nothing says where a slash starts.
+		unrooted := name[0] == '/' && j.respelled(s.page, from, name) == ""
+		if d, found := j.redirected(address); found || unrooted && !site.IsMarkdown(name) {
+			return d
 		}
-		if j.rules.Foreign && (!byFile && !site.IsMedia(name) || s.fileAbove(name) != nil) {
+		if unrooted || j.rules.Foreign && (!byFile && !site.IsMedia(name) || s.fileAbove(name) != nil) {
 			return Destination{Outcome: Doubtful}
 		}
 		return Destination{Outcome: Missing}

@@ -31,7 +31,7 @@ func (j *Judge) Anchor(page *Page, id string) Outcome {
 	case ids[norm.NFC.String(id)], notAnID.MatchString(id), slices.ContainsFunc(j.rules.Anchors, func(start string) bool { return strings.HasPrefix(id, start) }):
 		return Reached
 	case j.tree == nil: // only the source shows the ids of what is not served
-		if _, sure := NearestAnchor(page, id); !sure || page.HasBuiltContent() {
+		if nearest, _ := NearestAnchor(page, id); !strings.EqualFold(nearest, id) || page.HasBuiltContent() {
 			return Reached
 		}
 	case j.declares(page, id), j.rules.OlderID != nil && slices.ContainsFunc(page.Sections, func(s markdown.Section) bool { return j.rules.OlderID(s, id) }):

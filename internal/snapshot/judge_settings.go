@@ -51,6 +51,9 @@ func (j *Judge) address(address string) Destination {
 	return j.atAddress(address)
 }
 
+// Redirects returns the site's rules, with its pages' old addresses.
+func (j *Judge) Redirects() []site.Redirect { return j.table.redirects }
+
 // Redirect follows a rule to its end, and reports whether it has none. A rule
 // whose target depends on the address asked for is not judged.
 func (j *Judge) Redirect(rule site.Redirect) (d Destination, loops bool) {

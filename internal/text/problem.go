@@ -16,6 +16,7 @@ type Problem struct {
 
 // The kinds of problem in a site's files.
 const (
+	KindAddresses   = "addresses"
 	KindConfig      = "config"
 	KindContracts   = "contracts"
 	KindFrontMatter = "front-matter"
