@@ -17,6 +17,7 @@ func checks() []*check {
 		configChecks,
 		linkChecks,
 		contentChecks,
+		liveChecks,
 	)
 }
 

@@ -84,17 +84,30 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{}
-	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
-	s.mcp = mcpserver.New(identity, logger, s.handshake, s.awaitSnapshot, canonicalPageURI)
-	s.addResources()
-	s.addPrompts()
-	s.routes = s.newRoutes()
+	s := newServer(options.Release, logger)
 	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// Over serves a snapshot that is built already, for Docent's own checks.
+func Over(snap *snapshot.Snapshot) *Server {
+	s := newServer("", slog.New(slog.DiscardHandler))
+	s.live = snapshot.Fixed(snap)
+	s.offerTools(snap)
+	return s
+}
+
+func newServer(release string, logger *slog.Logger) *Server {
+	s := &Server{}
+	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(release, "unknown")}
+	s.mcp = mcpserver.New(identity, logger, s.handshake, s.awaitSnapshot, canonicalPageURI)
+	s.addResources()
+	s.addPrompts()
+	s.routes = s.newRoutes()
+	return s
 }
 
 // A Status describes what is being served.
@@ -124,7 +137,7 @@ func (s *Server) Wait(ctx context.Context) (Status, error) {
 // Close stops watching the files.
 func (s *Server) Close() { s.live.Close() }
 
-// ServeHTTP serves MCP at /mcp, and /healthz and /readyz.
+// ServeHTTP serves the [Routes].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 // ServeStdio serves one client until in ends or ctx is done. It answers the

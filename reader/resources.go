@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,32 +14,9 @@ import (
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
-const (
-	catalogURI   = "docs://catalog"
-	catalogPages = 500
-)
-
-type catalog struct {
-	Name        string        `json:"name"`
-	Description string        `json:"description,omitempty"`
-	Total       int           `json:"total"`
-	Pages       []catalogPage `json:"pages"`
-	NextCursor  *string       `json:"nextCursor"`
-	// Next is the URI that continues the list.
-	Next        string       `json:"next,omitempty"`
-	OtherScopes []otherScope `json:"otherScopes"`
-	stamped
-}
-
-type catalogPage struct {
-	pageRef
-	URI    string `json:"uri"`
-	SHA256 string `json:"sha256"`
-}
-
 func (s *Server) addResources() {
 	s.mcp.AddResource(&mcp.Resource{
-		URI: catalogURI, Name: "catalog", Title: "Catalog", MIMEType: "application/json",
+		URI: CatalogURI, Name: "catalog", Title: "Catalog", MIMEType: "application/json",
 		Description: "The docs' version, commit and pages, each with its hash and resource URI.",
 	}, s.resource(view.catalog))
 	s.mcp.AddResourceTemplate(&mcp.ResourceTemplate{
@@ -48,8 +24,8 @@ func (s *Server) addResources() {
 		Description: "One whole page as Markdown, by its URL path or source path.",
 	}, s.resource(view.pageResource))
 	s.mcp.AddResourceTemplate(&mcp.ResourceTemplate{
-		URITemplate: catalogURI + "{?cursor}", Name: "catalog-continued", Title: "Catalog, continued", MIMEType: "application/json",
-		Description: `The further pages of a long catalog; its "next" gives the URI.`,
+		URITemplate: CatalogURI + "{?project,version,locale,unlisted,cursor}", Name: "catalog-continued", Title: "Catalog, continued", MIMEType: "application/json",
+		Description: `Another edition of the catalog, or its further pages; its "editions" and "next" give the URIs.`,
 	}, s.resource(view.catalog))
 }
 
@@ -66,26 +42,6 @@ func (s *Server) resource(read func(v view, uri string) (string, Provenance, err
 		}
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: content, Meta: mcp.Meta{"provenance": provenance}}}}, err
 	}
-}
-
-func (v view) catalog(uri string) (string, Provenance, error) {
-	_, cursor, _ := strings.Cut(uri, "?cursor=")
-	list, err := v.listDocs(listDocsArgs{Limit: catalogPages, Cursor: cursor})
-	if err != nil {
-		return "", Provenance{}, err
-	}
-	c := catalog{
-		Name: v.snapshot.Name, Description: v.snapshot.Description, Total: list.Total, Pages: []catalogPage{},
-		NextCursor: list.NextCursor, OtherScopes: list.OtherScopes, stamped: list.stamped,
-	}
-	for _, listed := range list.Pages {
-		address := &url.URL{Path: unescaped(listed.page.Address)}
-		c.Pages = append(c.Pages, catalogPage{listed.pageRef, snapshot.PageScheme + cmp.Or(address.EscapedPath()[1:], "index"), listed.page.SHA256()})
-	}
-	if c.NextCursor != nil {
-		c.Next = catalogURI + "?cursor=" + *c.NextCursor
-	}
-	return mcpserver.JSON(c), c.Provenance, nil
 }
 
 func (v view) pageResource(uri string) (string, Provenance, error) {

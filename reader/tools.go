@@ -24,6 +24,42 @@ func offerOf(snap *snapshot.Snapshot) offer {
 	return o
 }
 
+// An offeredTool is a tool that a snapshot may or may not give something to do.
+type offeredTool struct {
+	name   string
+	wanted bool
+	add    func(*Server)
+}
+
+func (o offer) tools() []offeredTool {
+	return []offeredTool{
+		offered(true, searchDocsTool, view.searchDocs),
+		offered(true, searchSectionsTool, view.searchSections),
+		offered(true, getContextTool, view.getContext),
+		offered(true, readPageTool, view.readPage),
+		offered(true, getSectionsTool, view.getSections),
+		offered(true, listDocsTool, view.listDocs),
+		offered(true, getNavigationTool, view.getNavigation),
+		offered(o.code, getCodeExamplesTool, view.getCodeExamples),
+		offered(o.versions, getChangesTool, view.getChanges),
+		offered(o.projects, listProjectsTool, view.listProjects),
+	}
+}
+
+func offered[Args scoped, Reply stampable](wanted bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) offeredTool {
+	return offeredTool{tool.Name, wanted, func(s *Server) { addTool(s, tool, handle) }}
+}
+
+// ToolNames are the tools that a server of the snapshot lists.
+func ToolNames(snap *snapshot.Snapshot) (names []string) {
+	for _, tool := range offerOf(snap).tools() {
+		if tool.wanted {
+			names = append(names, tool.name)
+		}
+	}
+	return names
+}
+
 // offerTools registers the tools that a snapshot gives something to do.
 func (s *Server) offerTools(snap *snapshot.Snapshot) {
 	next := offerOf(snap)
@@ -31,25 +67,18 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 		return
 	}
 	s.offered = &next
-	addTool(s, true, searchDocsTool, view.searchDocs)
-	addTool(s, true, searchSectionsTool, view.searchSections)
-	addTool(s, true, getContextTool, view.getContext)
-	addTool(s, true, readPageTool, view.readPage)
-	addTool(s, true, getSectionsTool, view.getSections)
-	addTool(s, true, listDocsTool, view.listDocs)
-	addTool(s, true, getNavigationTool, view.getNavigation)
-	addTool(s, next.code, getCodeExamplesTool, view.getCodeExamples)
-	addTool(s, next.versions, getChangesTool, view.getChanges)
-	addTool(s, next.projects, listProjectsTool, view.listProjects)
+	for _, tool := range next.tools() {
+		if tool.wanted {
+			tool.add(s)
+		} else {
+			s.mcp.RemoveTools(tool.name)
+		}
+	}
 }
 
 // addTool holds the rules that the public tools share: a call sees one
 // snapshot, its pins are checked, and its reply says where it comes from.
-func addTool[Args scoped, Reply stampable](s *Server, wanted bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) {
-	if !wanted {
-		s.mcp.RemoveTools(tool.Name)
-		return
-	}
+func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) {
 	if s.offered.requireVersion && (*new(Args)).scope().pinnable {
 		tool.Require = []string{"version"}
 	}

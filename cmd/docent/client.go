@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/reader"
 )
@@ -46,6 +45,7 @@ func (f *clientFlags) register(command *cobra.Command) {
 // A client calls the public tools, so a terminal shows what an agent gets.
 type client struct {
 	session *mcp.ClientSession
+	remote  *mcpclient.Client // nil for a source
 	out     io.Writer
 	asJSON  bool
 }
@@ -53,19 +53,20 @@ type client struct {
 func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	ctx := command.Context()
 	c := &client{out: command.OutOrStdout(), asJSON: f.asJSON}
-	connector := mcp.NewClient(&mcp.Implementation{Name: "docent", Version: release()}, nil)
-	if endpoint, err := url.Parse(f.from); err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https") && !f.namesRepository() {
-		if c.session, err = connector.Connect(ctx, remoteTransport(*endpoint), nil); err != nil {
-			return nil, fmt.Errorf("no MCP server answers at %s: %w\nCheck that it is running and that the URL ends in %s or, for a git repository, in .git",
-				endpoint.Redacted(), err, reader.EndpointPath)
+	identity := &mcp.Implementation{Name: "docent", Version: release()}
+	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv("DOCENT_TOKEN")); err == nil && !f.namesRepository() {
+		if c.session, err = remote.Connect(ctx, identity, ""); err != nil {
+			fault := remote.Explain(err)
+			return nil, fmt.Errorf("no MCP server answers: %s\nhint: %s\nThe URL of a git repository must end in .git", fault.What, fault.Hint)
 		}
+		c.remote = remote
 		return c, nil
 	}
 	transport, err := localTransport(ctx, reader.Options{Source: f.from, Refs: f.refs})
 	if err != nil {
 		return nil, err
 	}
-	c.session, err = connector.Connect(ctx, transport, nil)
+	c.session, err = mcp.NewClient(identity, nil).Connect(ctx, transport, nil)
 	return c, err
 }
 
@@ -74,16 +75,6 @@ func (f *clientFlags) namesRepository() bool {
 	address := strings.TrimSuffix(f.from, "/")
 	return len(f.refs) > 0 || strings.HasSuffix(address, ".git") || slices.ContainsFunc([]string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org"},
 		func(forge string) bool { return strings.HasPrefix(address, "https://"+forge+"/") })
-}
-
-func remoteTransport(endpoint url.URL) mcp.Transport {
-	if strings.Trim(endpoint.Path, "/") == "" {
-		endpoint.Path = reader.EndpointPath
-	}
-	return &mcp.StreamableClientTransport{
-		Endpoint: endpoint.String(), HTTPClient: &http.Client{Timeout: 2 * mcpserver.CallDeadline},
-		DisableStandaloneSSE: true, MaxRetries: -1,
-	}
 }
 
 func localTransport(ctx context.Context, options reader.Options) (mcp.Transport, error) {
@@ -106,7 +97,10 @@ func localTransport(ctx context.Context, options reader.Options) (mcp.Transport,
 // failure, and reports that nothing more is to be printed.
 func (c *client) call(ctx context.Context, tool string, arguments, reply any) (printed bool, err error) {
 	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	if err != nil {
+	if err != nil && c.remote != nil && ctx.Err() == nil {
+		fault := c.remote.Explain(err)
+		return false, fmt.Errorf("calling %s: %s\nhint: %s", tool, fault.What, fault.Hint)
+	} else if err != nil {
 		return false, fmt.Errorf("calling %s: %w", tool, err)
 	}
 	structured := mcpserver.JSON(result.StructuredContent)

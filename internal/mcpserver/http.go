@@ -58,14 +58,15 @@ func originAllowed(r *http.Request) bool {
 	if err != nil || len(origins) > 1 || origin.Scheme != "http" && origin.Scheme != "https" {
 		return false
 	}
-	if isLoopback(origin.Hostname()) && isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+	if IsLoopback(origin.Hostname()) && IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
 		return true
 	}
 	_, err = netip.ParseAddr(origin.Hostname())
 	return err == nil && origin.Host == r.Host
 }
 
-func isLoopback(host string) bool {
+// IsLoopback reports whether a host name or address means this machine.
+func IsLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 )
 
@@ -145,11 +146,22 @@ func Discover(dir string, configured func(t *Tree, dir string) bool) (string, er
 	if err != nil {
 		return "", err
 	}
-	for candidate := range Upward(tree.Dir) {
-		if configured(tree, candidate) || candidate == "." && tree.IsDir(tree.Find(".", "docs")) {
-			return found, nil
-		}
+	chosen, ok := DiscoverIn(tree, tree.Dir, configured)
+	if !ok {
+		return dir, nil
+	}
+	for below := tree.Dir; below != chosen; below = path.Dir(below) {
 		found = filepath.Dir(found)
 	}
-	return dir, nil
+	return found, nil
+}
+
+// DiscoverIn is Discover for a folder of a tree. If it finds nothing, it returns that folder.
+func DiscoverIn(tree *Tree, dir string, configured func(t *Tree, dir string) bool) (_ string, found bool) {
+	for candidate := range Upward(dir) {
+		if configured(tree, candidate) || candidate == "." && tree.IsDir(tree.Find(".", "docs")) {
+			return candidate, true
+		}
+	}
+	return dir, false
 }
