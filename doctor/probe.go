@@ -52,7 +52,7 @@ func (p *probe) reportFailure(step string, err error) {
 	if !p.deployed {
 		fault.Hint = ""
 	}
-	p.report(Finding{Message: step + ": " + fault.What, Hint: fault.Hint})
+	p.report(Finding{Message: fmt.Sprintf("%s: %s %s", step, mcpclient.Shown(p.client.Endpoint), fault.What), Hint: fault.Hint})
 }
 
 // wrongAnswer reports a fault of the server itself, which the source does not explain.

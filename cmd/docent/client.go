@@ -57,7 +57,7 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv("DOCENT_TOKEN")); err == nil && !f.namesRepository() {
 		if c.session, err = remote.Connect(ctx, identity, ""); err != nil {
 			fault := remote.Explain(err)
-			return nil, fmt.Errorf("no MCP server answers: %s\nhint: %s\nThe URL of a git repository must end in .git", fault.What, fault.Hint)
+			return nil, fmt.Errorf("no MCP server answers at %s: it %s\nhint: %s\nThe URL of a git repository must end in .git", mcpclient.Shown(remote.Endpoint), fault.What, fault.Hint)
 		}
 		c.remote = remote
 		return c, nil
@@ -99,7 +99,7 @@ func (c *client) call(ctx context.Context, tool string, arguments, reply any) (p
 	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	if err != nil && c.remote != nil && ctx.Err() == nil {
 		fault := c.remote.Explain(err)
-		return false, fmt.Errorf("calling %s: %s\nhint: %s", tool, fault.What, fault.Hint)
+		return false, fmt.Errorf("calling %s: the server %s\nhint: %s", tool, fault.What, fault.Hint)
 	} else if err != nil {
 		return false, fmt.Errorf("calling %s: %w", tool, err)
 	}

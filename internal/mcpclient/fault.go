@@ -19,7 +19,7 @@ import (
 
 // A Fault is why an endpoint gave no answer, in words that hold no secret.
 type Fault struct {
-	// What is a sentence about the endpoint, and Hint the likely cause with the next step.
+	// What continues a sentence about the endpoint, and Hint the likely cause with the next step.
 	What, Hint string
 }
 
@@ -39,7 +39,7 @@ func (c *Client) Explain(err error) Fault {
 	if what == "" {
 		what, hint = "gives a wrong answer: "+text.Shorten(text.OneLine(c.Redact(err.Error())), 300), "check that it is a Docent server of this release, and read its log"
 	}
-	return Fault{c.Redact(Shown(c.Endpoint) + " " + what), c.Redact(hint)}
+	return Fault{c.Redact(what), c.Redact(hint)}
 }
 
 // ExplainNetwork says what an address does, given why a request to it got no response.
