@@ -159,7 +159,7 @@ func (f clientFile) servedFolder(e clientEntry) (dir string, known bool) {
 // checkAbsent passes a snapshot file, and what a build or an install may yet make.
 func (f clientFile) checkAbsent(e clientEntry, name string) {
 	_, _, err := f.tree.Read(name)
-	if errors.Is(err, fs.ErrNotExist) && path.Ext(name) == "" && !f.tree.WouldIgnore(name) {
+	if errors.Is(err, fs.ErrNotExist) && path.Ext(name) == "" && !snapshot.IsBuilt(f.tree, name+"/index.md") {
 		f.fault(Error, e.line, "this server's source does not exist", f.sourceHint())
 	}
 }

@@ -17,15 +17,24 @@ import (
 	"github.com/docent-mcp/docent/reader"
 )
 
+const (
+ older = "versioned_docs/version-one/"
+ french = "i18n/fr/docusaurus-plugin-content-docs/current/index.md"
+)
+
 // kiln has two versions, two locales and an unlisted page.
 func kiln() fixture.Files {
 	return fixture.Files{
-		"docent.yaml":       "name: Kiln & Co\nroot: docs\nversions:\n  - {name: two, path: docs}\n  - {name: one, path: old}\nlocales:\n  - {name: en, path: docs}\n  - {name: fr, path: fr}\n",
+		"docent.yaml": "name: Kiln & Co
+",
+		"docusaurus.config.js": "export default {i18n: {defaultLocale: 'en', locales: ['en', 'fr']}, presets: [['classic', {docs: {lastVersion: 'current'}}]]}
+",
+		"versions.json": `["one"]`,
 		"docs/index.md":     "# Kiln\n\nIt fires clay.\n",
 		"docs/glaze é.md":   "# Glaze\n\n" + strings.Repeat("Dip the pot twice.\n\n", 2500),
 		"docs/backstage.md": "---\nunlisted: true\n---\n# Backstage\n\nFor staff.\n",
-		"old/index.md":      "# Kiln\n\nIt fired clay.\n",
-		"fr/index.md":       "# Four\n\nIl cuit.\n",
+		older+"index.md":      "# Kiln\n\nIt fired clay.\n",
+		french:       "# Four\n\nIl cuit.\n",
 	}
 }
 
@@ -101,7 +110,7 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 	}{
 		{"tools/list", `"readOnlyHint":true`, `"readOnlyHint":false`, []string{`error: the server has the tool "get_changes", which may edit`}},
 		{"tools/list", `"name":"get_context"`, `"name":"write_doc"`, []string{`"write_doc", which may edit`, `"write_doc", which the docs give nothing`, `lacks the tool "get_context"`}},
-		{"version=one", snap.Editions[len(snap.Editions)-1].Pages[0].SHA256(), "0", []string{"old/index.md: error: changed"}},
+		{"version=one", snapshot.Find(snap.Editions, older+"index.md")[0].Page.SHA256(), "0", []string{older+"index.md: error: changed"}},
 		{"read_page", "For staff", "For all", []string{"docs/backstage.md: error: altered"}},
 		{"search_docs", `"structuredContent":{"results"`, `"structuredContent":{"hits"`, []string{"search_docs finds nothing"}},
 		{"list_docs", `"structuredContent":{"pages"`, `"structuredContent":{"none"`, []string{"list_docs lists no page"}},
@@ -124,7 +133,7 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 func TestDeploymentNamesThePagesThatDiffer(t *testing.T) {
 	files := kiln()
 	for i := range 600 { // more than one stretch of the catalog
-		files[fmt.Sprintf("old/p%03d.md", i)] = fmt.Sprintf("# Page %d\n", i)
+		files[fmt.Sprintf(older+"p%03d.md", i)] = fmt.Sprintf("# Page %d\n", i)
 	}
 	endpoint := listen(t, openReader(t, reader.Options{Source: fixture.Dir(t, files)}))
 	findings := func() string {
@@ -136,14 +145,14 @@ func TestDeploymentNamesThePagesThatDiffer(t *testing.T) {
 	wantLines(t, findings(), "warning: the server has the pages of the source, but another buildHash")
 
 	files["docs/backstage.md"] += "More.\n"
-	files["fr/index.md"] += "Plus.\n"
+	files[french] += "Plus.\n"
 	files["docs/new.md"] = "# New\n"
-	delete(files, "old/p599.md")
-	wantLines(t, findings(), "docs/backstage.md: error: changed", "docs/new.md: error: missing", "fr/index.md: error: changed", "old/p599.md: error: extra")
+	delete(files, older+"p599.md")
+	wantLines(t, findings(), "docs/backstage.md: error: changed", "docs/new.md: error: missing", french+": error: changed", older+"p599.md: error: extra")
 
 	delete(files, "docs/backstage.md")
-	files["docent.yaml"] = strings.Replace(files["docent.yaml"], "name: one", "name: zero", 1)
-	wantLines(t, findings(), "has 1 unlisted page that the source does not", `lacks version "zero"`, "docs/new.md", "fr/index.md")
+	files["versions.json"], files["versioned_docs/version-zero/index.md"] = `["zero"]`, "# Kiln\n"
+	wantLines(t, findings(), "has 1 unlisted page that the source does not", `lacks version "zero"`, "docs/new.md", french)
 }
 
 func TestDeploymentMayServeMoreAndUnderOtherNames(t *testing.T) {

@@ -11,15 +11,15 @@ import (
 func provenanceRepo(t *testing.T) string {
 	t.Helper()
 	return fixture.Repo(t, fixture.Files{
-		"README.md": "# Not the docs\n", "guide/docent.yaml": "name: Kiln\nexclude: [_part.md]\n", "guide/_part.md": "Clay.\n",
-		"guide/index.md": "# Kiln\n\n<!--@include: ./_part.md-->\n", "guide/.vitepress/config.js": "export default {}\n",
+		"README.md": "# Not the docs\n", "guide/docent.yaml": "name: Kiln\n", "_part.md": "Clay.\n",
+		"guide/index.md": "# Kiln\n\n<!--@include: ../_part.md-->\n", "guide/.vitepress/config.js": "export default {}\n",
 		"guide/glaze.md": "# Glaze\n", "guide/gone.md": "# Gone\n", "guide/same.md": "# Same\n",
 	})
 }
 
 func editProvenanceRepo(t *testing.T, dir string) {
 	t.Helper()
-	fixture.Write(t, dir, fixture.Files{"README.md": "# Changed\n", "guide/_part.md": "Sand.\n", "guide/glaze.md": "# Glaze\n\nDip.\n", "guide/new.md": "# New\n"})
+	fixture.Write(t, dir, fixture.Files{"README.md": "# Changed\n", "_part.md": "Sand.\n", "guide/glaze.md": "# Glaze\n\nDip.\n", "guide/new.md": "# New\n"})
 	fixture.Must(t, os.Remove(filepath.Join(dir, "guide", "gone.md")))
 }
 
@@ -35,9 +35,9 @@ func TestProvenanceNamesUncommittedFiles(t *testing.T) {
 	options := Options{Source: filepath.Join(dir, "guide")}
 	wantLines(t, findingsOf(run(t, options), "provenance"))
 	editProvenanceRepo(t, dir)
-	fixture.Write(t, dir, fixture.Files{"guide/docent.yaml": "name: Oven\nexclude: [_part.md]\n"})
+	fixture.Write(t, dir, fixture.Files{"guide/docent.yaml": "name: Oven\n"})
 	wantLines(t, findingsOf(run(t, options), "provenance"),
-		"guide/_part.md: note: it differs", "guide/docent.yaml: note", "guide/glaze.md: note", "guide/gone.md: note: it has been deleted", "guide/new.md: note")
+		"_part.md: note: it differs", "guide/docent.yaml: note", "guide/glaze.md: note", "guide/gone.md: note: it has been deleted", "guide/new.md: note")
 }
 
 func TestProvenanceOfASnapshotFile(t *testing.T) {

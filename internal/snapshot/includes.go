@@ -84,7 +84,7 @@ func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 			return name, data, nil
 		case errors.Is(err, source.ErrHidden):
 			// A later folder may have the file. Builds do write Markdown fragments as dot files.
-			if !site.IsMarkdown(name) || !r.isBuilt(name) {
+			if !site.IsMarkdown(name) || !IsBuilt(r.tree, name) {
 				hidden = err
 			}
 		case errors.Is(err, source.ErrIgnored):
@@ -97,7 +97,7 @@ func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	switch {
 	case hidden != nil:
 		return "", nil, refusal(hidden, hidden)
-	case slices.ContainsFunc(candidates, r.isBuilt):
+	case slices.ContainsFunc(candidates, func(name string) bool { return IsBuilt(r.tree, name) }):
 		missing = markdown.ErrBuilt
 	}
 	if ignored != nil {
@@ -136,9 +136,9 @@ func (r *recorder) read(name string) ([]byte, error) {
 	return data, err
 }
 
-// isBuilt reports whether the project's .gitignore files cover a missing
+// IsBuilt reports whether the project's .gitignore files cover a missing
 // file, which is how a repository says that a build makes it.
-func (r *recorder) isBuilt(name string) bool { return ignoredIn(r.tree, path.Dir(name)).Match(name) }
+func IsBuilt(tree *source.Tree, name string) bool { return ignoredIn(tree, path.Dir(name)).Match(name) }
 
 // ignoredIn returns the patterns of the .gitignore files that hold in a folder.
 func ignoredIn(tree *source.Tree, folder string) (patterns source.Patterns) {
