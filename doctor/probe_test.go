@@ -18,23 +18,21 @@ import (
 )
 
 const (
- older = "versioned_docs/version-one/"
- french = "i18n/fr/docusaurus-plugin-content-docs/current/index.md"
+	older  = "versioned_docs/version-one/"
+	french = "i18n/fr/docusaurus-plugin-content-docs/current/index.md"
 )
 
 // kiln has two versions, two locales and an unlisted page.
 func kiln() fixture.Files {
 	return fixture.Files{
-		"docent.yaml": "name: Kiln & Co
-",
-		"docusaurus.config.js": "export default {i18n: {defaultLocale: 'en', locales: ['en', 'fr']}, presets: [['classic', {docs: {lastVersion: 'current'}}]]}
-",
-		"versions.json": `["one"]`,
-		"docs/index.md":     "# Kiln\n\nIt fires clay.\n",
-		"docs/glaze é.md":   "# Glaze\n\n" + strings.Repeat("Dip the pot twice.\n\n", 2500),
-		"docs/backstage.md": "---\nunlisted: true\n---\n# Backstage\n\nFor staff.\n",
-		older+"index.md":      "# Kiln\n\nIt fired clay.\n",
-		french:       "# Four\n\nIl cuit.\n",
+		"docent.yaml":          "name: Kiln & Co\n",
+		"docusaurus.config.js": "export default {i18n: {defaultLocale: 'en', locales: ['en', 'fr']}, presets: [['classic', {docs: {lastVersion: 'current'}}]]}\n",
+		"versions.json":        `["one"]`,
+		"docs/index.md":        "# Kiln\n\nIt fires clay.\n",
+		"docs/glaze é.md":      "# Glaze\n\n" + strings.Repeat("Dip the pot twice.\n\n", 2500),
+		"docs/backstage.md":    "---\nunlisted: true\n---\n# Backstage\n\nFor staff.\n",
+		older + "index.md":     "# Kiln\n\nIt fired clay.\n",
+		french:                 "# Four\n\nIl cuit.\n",
 	}
 }
 
@@ -110,7 +108,7 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 	}{
 		{"tools/list", `"readOnlyHint":true`, `"readOnlyHint":false`, []string{`error: the server has the tool "get_changes", which may edit`}},
 		{"tools/list", `"name":"get_context"`, `"name":"write_doc"`, []string{`"write_doc", which may edit`, `"write_doc", which the docs give nothing`, `lacks the tool "get_context"`}},
-		{"version=one", snapshot.Find(snap.Editions, older+"index.md")[0].Page.SHA256(), "0", []string{older+"index.md: error: changed"}},
+		{"version=one", snapshot.Find(snap.Editions, older+"index.md")[0].Page.SHA256(), "0", []string{older + "index.md: error: changed"}},
 		{"read_page", "For staff", "For all", []string{"docs/backstage.md: error: altered"}},
 		{"search_docs", `"structuredContent":{"results"`, `"structuredContent":{"hits"`, []string{"search_docs finds nothing"}},
 		{"list_docs", `"structuredContent":{"pages"`, `"structuredContent":{"none"`, []string{"list_docs lists no page"}},
