@@ -272,7 +272,11 @@ func (j *Judge) unserved(file string) Destination {
 func (j *Judge) redirected(address string) (d Destination, found bool) {
 	t := j.table
 	d.Page, d.Anchor, _ = t.follow(address)
-	_, found = t.redirect(t.belowBase(address))
+	target, found := t.redirect(t.belowBase(address))
+	// A rule with a fixed target is judged by itself; a pattern only by where it sends a link.
+	if found && d.Page == nil && !slices.ContainsFunc(t.redirects, func(r site.Redirect) bool { return r.To == target }) {
+		d, _ = j.Redirect(site.Redirect{From: address, To: target})
+	}
 	return d, found || d.Page != nil
 }
 
