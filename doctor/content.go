@@ -31,7 +31,7 @@ func (s *subject) eachDocument(do func(*snapshot.Page)) {
 
 var frontMatterCheck = &check{
 	name: text.KindFrontMatter, severity: Error,
-	summary: "A file's front matter does not parse, or is never closed.",
+	summary: "A file's front matter does not parse, is never closed, or repeats a key.",
 	hint:    "correct its YAML, TOML or JSON",
 }
 

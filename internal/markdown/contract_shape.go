@@ -99,8 +99,8 @@ func (c *contractChecker) checkOne(name string, at *yaml.Node, value FrontMatter
 	if fits {
 		return
 	}
-	remedy := "write it so"
-	if want.text {
+	remedy := "correct it"
+	if want.text && want.keys == nil {
 		remedy += ", and quote text that holds a colon or starts with a bracket"
 	}
 	// Other tools have a key "agent" too.
@@ -145,7 +145,7 @@ func (m FrontMatter) key(name string) (key *yaml.Node) {
 	return key
 }
 
-// lineOf returns the line of a key of the contract. Only YAML that parses
+// lineOf returns the line of a key. Only YAML that parses
 // keeps lines; elsewhere it is the key's first mention after "agent".
 func (f File) lineOf(key *yaml.Node) int {
 	if f.metaLine > 0 {

@@ -33,7 +33,7 @@ func (r *rewriter) element() bool {
 	t, ok := scanTag(in.text, in.at, room)
 	isComponent := in.has(MDX|Components) && (t.name == "" || t.name[0] < 'a' || strings.Contains(t.name, "."))
 	if !ok {
-		if r.budget -= t.end - t.start; isComponent && len(t.attributes) > 0 && r.atLineStart() {
+		if r.budget -= t.end - t.start; isComponent && r.atLineStart() && (len(t.attributes) > 0 || strings.Contains(in.text[t.start:t.end], "=")) {
 			r.syntaxProblem("the tag <" + t.name + "> is served as text, because it does not parse; close its quotes, braces and >")
 		}
 		return false

@@ -17,16 +17,17 @@ type fenceBody struct {
 	endless bool
 }
 
-// problem says, without a place, whether the author meant the block to end earlier.
+// problem says whether the author meant the block to end earlier.
 func (b fenceBody) problem() (text.Problem, bool) {
 	language, _, _ := readFenceInfo(b.info)
 	showsMarkdown := isMarkdownFile("." + language)
 	hidesHeading, afterBlank := false, false
 	for line := range b.lines {
 		width, rest := indentation(strings.TrimRight(line, " \t\n"))
-		if marks := fenceMarks(rest); width < 4 && strings.HasPrefix(marks, b.marks) && opensCode(rest[len(marks):]) && !showsMarkdown {
-			return text.Problem{Minor: !hidesHeading, Message: "the code fence is not closed before the next one opens; end it with " +
-				b.marks + ", or make it longer than those that it shows"}, true
+		after := strings.TrimLeft(rest, b.marks[:1])
+		if width < 4 && strings.HasPrefix(rest, b.marks) && after != "" && !strings.Contains(after, b.marks) && !showsMarkdown {
+			return text.Problem{Minor: !hidesHeading, Message: "the code fence runs on past the next one, which has text after it; end it with " +
+				b.marks + " alone on a line, or make it longer than the fences that it shows"}, true
 		}
 		// A single # is a comment in too many languages.
 		hidesHeading = hidesHeading || afterBlank && headingLevel(rest) > 1 && !showsMarkdown
@@ -36,10 +37,19 @@ func (b fenceBody) problem() (text.Problem, bool) {
 		b.marks + ", or mend an earlier fence that lacks its start or its end"}, b.endless
 }
 
-// opensCode reports whether what follows a fence's marks names a language.
-func opensCode(info string) bool {
-	language, _, _ := readFenceInfo(strings.TrimSpace(info))
-	return language != ""
+// addProblem notes a block's problem, if it has one. After a fault, marks that
+// were meant to close a block open one, so what they do counts against that fault.
+func (b fenceBody) addProblem(problems []text.Problem, at place) []text.Problem {
+	p, ok := b.problem()
+	if !ok {
+		return problems
+	}
+	p.Path, p.Line = at.path, at.line
+	if last := len(problems) - 1; last >= 0 && problems[last].Path == p.Path && (b.info == "" || b.endless) {
+		problems[last].Minor = problems[last].Minor && p.Minor
+		return problems
+	}
+	return append(problems, p)
 }
 
 // checkFence looks at a fence of a dialect, which the rewriter always closes.
@@ -64,10 +74,7 @@ func (r *rewriter) checkFence(marks, info string, indent int, body text.Span) {
 			}
 		}
 	}
-	if p, ok := (fenceBody{marks, info, lines, endless}).problem(); ok {
-		p.Path, p.Line = r.from.path, r.from.line
-		r.openFences = append(r.openFences, p)
-	}
+	r.openFences = fenceBody{marks, info, lines, endless}.addProblem(r.openFences, r.from)
 }
 
 // checkFence looks at a fence of plain Markdown.
@@ -89,8 +96,10 @@ func (c *collector) checkFence(node ast.Node) {
 			}
 		}
 	}
-	if p, ok := (fenceBody{marks, strings.TrimSpace(opener[len(marks):]), lines, endless}).problem(); ok {
-		p.Path, p.Line = position(c.notes.origins, c.source, int32(node.Pos()))
-		c.doc.OpenFences = append(c.doc.OpenFences, p)
+	at := place{path: c.notes.origins[0].path}
+	known := len(c.doc.OpenFences)
+	c.doc.OpenFences = fenceBody{marks, strings.TrimSpace(opener[len(marks):]), lines, endless}.addProblem(c.doc.OpenFences, at)
+	if len(c.doc.OpenFences) > known { // counting lines costs a pass over the page
+		_, c.doc.OpenFences[known].Line = position(c.notes.origins, c.source, int32(node.Pos()))
 	}
 }

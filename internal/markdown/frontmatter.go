@@ -145,6 +145,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 		case err == nil && fence == "+++":
 		case err == nil:
 			f.metaLine = fenceLine
+			f.noteRepeatedKey()
 		case keyLine.MatchString(s[start:at]):
 			f.Meta = salvage(s[start:at])
 			f.problem(text.KindFrontMatter, fenceLine+max(line0, 1), fmt.Sprintf("the front matter is read line by line, because it does not parse: %v", err))
@@ -167,6 +168,21 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 	f.Meta = salvage(s[start:end])
 	f.problem(text.KindFrontMatter, fenceLine, "the front matter is never closed; end it with a line of "+fence)
 	return s[end:]
+}
+
+// noteRepeatedKey reports the first, since YAML forbids it and only some generators mind.
+func (f *File) noteRepeatedKey() {
+	seen := map[string]bool{}
+	for i, key := range f.Meta.Keys() {
+		if seen[key] {
+			f.Problems = append(f.Problems, text.Problem{
+				Path: f.Path, Line: f.lineOf(f.Meta.node.Content[2*i]), Kind: text.KindFrontMatter, Minor: true,
+				Message: fmt.Sprintf("the key %q is repeated; keep one of them", text.Shorten(key, 60)),
+			})
+			return
+		}
+		seen[key] = true
+	}
 }
 
 // parse returns the line, within block, of any error.

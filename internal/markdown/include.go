@@ -76,7 +76,7 @@ func (r *rewriter) load(q request) (in *input, marker string) {
 	if refusal, ok := errors.AsType[Refusal](err); ok {
 		r.problem(text.Problem{Kind: text.KindIncludes, Minor: refusal.Minor, Message: target + " is not included: " + refusal.Advice})
 	} else if !errors.Is(err, errTooLarge) && !errors.Is(err, ErrBuilt) {
-		r.problem(text.Problem{Kind: text.KindIncludes, Message: fmt.Sprintf("%s is not included: %v; correct the include", target, err)})
+		r.problem(text.Problem{Kind: text.KindIncludes, Message: fmt.Sprintf("%s is not included: %v; correct the include or its file", target, err)})
 	}
 	if errors.Is(err, ErrBuilt) {
 		return nil, builtMarker(target)
