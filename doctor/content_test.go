@@ -83,10 +83,10 @@ func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
 	token := "gh" + "p_" + random
 	dir := fixture.Dir(t, fixture.Files{
 		"book.toml": "", "src/SUMMARY.md": "- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n",
-		"src/a.md":   "# A\n\nUse [" + token + "](gone.md).\n\n```sh\n{{#include run.sh}}\n```\n",
+		"src/a.md":   "# A\n\nUse [this](gone.md?key=" + token + ").\n\n```sh\n{{#include run.sh}}\n```\n",
 		"src/run.sh": "cd kiln\npsql postgres://potter:" + random[:12] + "@db.kiln.io\n",
 		"src/b.md":   "---\ntitle: B\ndescription: Use " + token + "\nagent:\n  task: Send np" + "m_" + random + "\n---\nText.\n",
-		"src/c.md":   "# C\n\nUse gh" + "p_" + strings.Repeat("x", 36) + " or <token>.\n",
+		"src/c.md":   "# C\n\nUse gh" + "p_" + strings.Repeat("x", 36) + " or <token>.\n\n{{#include " + token + "}} <!-- docent-ignore credentials -->\n",
 		"src/d.md":   "---\ndraft: true\n---\n" + token + "\n",
 	})
 	report := run(t, Options{Source: dir})

@@ -29,6 +29,15 @@ var credentialsCheck = &check{
 	},
 }
 
+// redact keeps a credential out of a finding that quotes it, as one about a
+// link does, even if the check for them is off.
+func (f *Finding) redact() {
+	f.Message, f.Hint = secret.Redact(f.Message), secret.Redact(f.Hint)
+	if len(secret.Find(f.excerpt+"\n"+f.Fix.Old+"\n"+f.Fix.New)) > 0 {
+		f.excerpt, f.Fix = "", Fix{}
+	}
+}
+
 // reportSecret moves to the line that has the value if the given one has not,
 // as with text from the front matter.
 func (p *pass) reportSecret(found secret.Secret, value, path string, line int) {

@@ -251,5 +251,6 @@ func hideSecretLines(findings []Finding) {
 		if secret[place{f.Path, f.Line}] {
 			findings[i].excerpt = ""
 		}
+		findings[i].redact()
 	}
 }

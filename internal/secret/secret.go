@@ -27,6 +27,15 @@ func Find(s string) []Secret {
 	return found[:min(len(found), maxSecrets)]
 }
 
+// Redact puts an ellipsis in place of each credential in s.
+func Redact(s string) string {
+	redacted := s
+	for _, found := range Find(s) {
+		redacted = strings.ReplaceAll(redacted, found.In(s), "…")
+	}
+	return redacted
+}
+
 var placeholderWords = strings.Fields("example sample your fake dummy redacted placeholder replace changeme secret token test xxxx 0000 1111 12345 abcde a1b2c3")
 
 // isMadeUp reports whether a person wrote what should be random.
