@@ -100,3 +100,10 @@ func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
 		t.Errorf("the report shows a secret:\n%s", all)
 	}
 }
+
+func TestASnapshotFileKeepsOpenFences(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Files{"a.md": "# A\n\n```sh\n\n## Hidden\n", "b.md": "# B\n\n```sh\nfire\n"})
+	file := filepath.Join(t.TempDir(), "docs.docent")
+	fixture.Must(t, buildSnapshot(t, dir).Save(file))
+	expectPlaces(t, run(t, Options{Source: file}), "fences", "a.md:3 error", "b.md:3 warning")
+}

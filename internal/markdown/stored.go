@@ -43,6 +43,11 @@ func (d *Document) Record(c *record.Coder) {
 		c.String(&o.path)
 		c.Require(o.offset >= 0, "a source position")
 	})
+	record.List(c, &d.OpenFences, func(p *text.Problem) {
+		c.Strings(&p.Path, &p.Message)
+		record.Int(c, &p.Line)
+		c.Bools(&p.Minor)
+	})
 	c.Require(len(d.origins) > 0 && len(d.Text) < math.MaxInt32/2 && d.hasSoundOutline(), "a page's outline")
 }
 
