@@ -25,7 +25,7 @@ const maxRequestBytes = 64 << 10
 // Options configure Open. The zero value serves the docs around the working
 // directory, as they are at the start.
 type Options struct {
-	// Source is the folder or git URL to serve. If empty, and there are no
+	// Source is the folder, git URL or snapshot file to serve. If empty, and there are no
 	// Projects, it is the nearest folder with a configuration, up to the git
 	// root; else that root's docs folder; else the working directory.
 	Source string

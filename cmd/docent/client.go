@@ -16,6 +16,8 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -34,7 +36,7 @@ type pins struct {
 }
 
 func (f *clientFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.from, "from", "", "a folder, a git URL, or the `URL` of a running server (default: the docs around the current folder)")
+	command.Flags().StringVar(&f.from, "from", "", "a folder, a git URL, a snapshot file, or the `URL` of a running server (default: the docs around the current folder)")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print the tool's reply as JSON")
 	command.Flags().StringVar(&f.Version, "version", "", "the `version` of the docs")
 	command.Flags().StringVar(&f.Locale, "locale", "", "their `locale`, where there are several")
@@ -54,10 +56,10 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	ctx := command.Context()
 	c := &client{out: command.OutOrStdout(), asJSON: f.asJSON}
 	identity := &mcp.Implementation{Name: "docent", Version: release()}
-	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv("DOCENT_TOKEN")); err == nil && !f.namesRepository() {
+	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv("DOCENT_TOKEN")); err == nil && !f.namesSource(ctx) {
 		if c.session, err = remote.Connect(ctx, identity, ""); err != nil {
 			fault := remote.Explain(err)
-			return nil, fmt.Errorf("no MCP server answers at %s: it %s\nhint: %s\nThe URL of a git repository must end in .git", mcpclient.Shown(remote.Endpoint), fault.What, fault.Hint)
+			return nil, fmt.Errorf("no MCP server answers at %s: it %s\nhint: %s\nThe URL of a private git repository must end in .git", mcpclient.Shown(remote.Endpoint), fault.What, fault.Hint)
 		}
 		c.remote = remote
 		return c, nil
@@ -70,7 +72,12 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	return c, err
 }
 
-// namesRepository tells a git URL from a server's, where both are HTTP.
+// namesSource tells a repository or a snapshot file from a server, where all are HTTP.
+func (f *clientFlags) namesSource(ctx context.Context) bool {
+	return f.namesRepository() || snapshot.IsFile(ctx, f.from) || source.ServesGit(ctx, f.from)
+}
+
+// namesRepository goes by the name, since a private repository hides what it serves.
 func (f *clientFlags) namesRepository() bool {
 	address := strings.TrimSuffix(f.from, "/")
 	return len(f.refs) > 0 || strings.HasSuffix(address, ".git") || slices.ContainsFunc([]string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org"},

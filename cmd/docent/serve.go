@@ -25,8 +25,8 @@ func serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve [SOURCE]",
 		Short: "Serve docs to agents, read-only",
-		Long: `Serve the docs in SOURCE, a folder or a git URL, over MCP: on standard input and
-output, or with --http at /mcp. Edits show within a second.
+		Long: `Serve the docs in SOURCE, a folder, a git URL, or a snapshot file or its URL, over MCP:
+on standard input and output, or with --http at /mcp. Edits show within a second.
 
 Without SOURCE, it is the nearest folder with a docent.yaml or a site generator's
 configuration, up to the git root; else that root's docs folder; else the current folder.`,

@@ -18,7 +18,7 @@ type Operator struct {
 // A Source is one project of a server that has several.
 type Source struct {
 	Name string `yaml:"name"`
-	// Source is a git URL, or a folder from the file's own.
+	// Source is a URL, or a folder or snapshot file from the file's own folder.
 	Source string   `yaml:"source"`
 	Refs   []string `yaml:"refs"`
 	Draft  bool     `yaml:"draft"`
@@ -41,7 +41,7 @@ func ReadOperator(name string, isURL func(string) bool) (Operator, error) {
 		s, key := &o.Sources[i], fmt.Sprintf("sources[%d]", i)
 		file.uniqueName("sources", key, s.Name)
 		if s.Source == "" {
-			file.fault(key, `give its "source", a folder or a git URL`)
+			file.fault(key, `give its "source", a folder, a git URL or a snapshot file`)
 		} else if !isURL(s.Source) && !filepath.IsAbs(s.Source) {
 			s.Source = filepath.Join(filepath.Dir(name), s.Source)
 		}

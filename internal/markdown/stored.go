@@ -43,12 +43,17 @@ func (d *Document) Record(c *record.Coder) {
 		c.String(&o.path)
 		c.Require(o.offset >= 0, "a source position")
 	})
-	record.List(c, &d.OpenFences, func(p *text.Problem) {
-		c.Strings(&p.Path, &p.Message)
+	RecordProblems(c, &d.OpenFences)
+	c.Require(len(d.origins) > 0 && len(d.Text) < math.MaxInt32/2 && d.hasSoundOutline(), "a page's outline")
+}
+
+// RecordProblems lists the fields of problems in a snapshot file.
+func RecordProblems(c *record.Coder, problems *[]text.Problem) {
+	record.List(c, problems, func(p *text.Problem) {
+		c.Strings(&p.Path, &p.Message, &p.Kind)
 		record.Int(c, &p.Line)
 		c.Bools(&p.Minor)
 	})
-	c.Require(len(d.origins) > 0 && len(d.Text) < math.MaxInt32/2 && d.hasSoundOutline(), "a page's outline")
 }
 
 func (d *Document) recordSpan(c *record.Coder, s *text.Span) {

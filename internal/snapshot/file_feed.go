@@ -10,7 +10,9 @@ import (
 // How often a snapshot file is looked at.
 const (
 	diskInterval = 250 * time.Millisecond
-	webInterval  = 5 * time.Second
+	webInterval  = 2 * time.Second
+	// webRest times as long as a download took passes before the next, since a server may lack ETag and Last-Modified.
+	webRest = 20
 )
 
 // A fileFeed supplies the snapshots of a snapshot file.
@@ -18,6 +20,7 @@ type fileFeed struct {
 	file  storedFile
 	name  string // of its project, where there are several inputs
 	first *Snapshot
+	took  time.Duration // by the last look
 }
 
 func openFile(ctx context.Context, input Input) (*fileFeed, About, error) {
@@ -33,7 +36,9 @@ func openFile(ctx context.Context, input Input) (*fileFeed, About, error) {
 }
 
 func (f *fileFeed) load(ctx context.Context) (*Snapshot, error) {
+	started := time.Now()
 	s, err := f.file.load(ctx)
+	f.took = time.Since(started)
 	if err == nil && f.name != "" && len(s.Config.Projects) == 0 {
 		s.Projects[0].Name = f.name
 	}
@@ -47,11 +52,11 @@ func (f *fileFeed) start(func(stage string, done, total int)) (*Snapshot, error)
 }
 
 func (f *fileFeed) next(ctx context.Context) (*Snapshot, error) {
-	interval := diskInterval
-	if webAddress(f.file.location) != nil {
-		interval = webInterval
-	}
 	for {
+		interval := diskInterval
+		if webAddress(f.file.location) != nil {
+			interval = max(webInterval, min(webRest*f.took, time.Minute))
+		}
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()

@@ -2,10 +2,12 @@ package snapshot
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"maps"
@@ -87,6 +89,7 @@ type storedFile struct {
 	location string
 	// Of the last read, sound or not:
 	info       fs.FileInfo
+	tail       []byte // the checksums, which tell where size and date do not
 	validators http.Header
 }
 
@@ -130,10 +133,12 @@ func (f *storedFile) readDisk(context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.info != nil && os.SameFile(f.info, info) && f.info.Size() == info.Size() && f.info.ModTime().Equal(info.ModTime()) {
+	tail := make([]byte, min(info.Size(), crc32.Size*blocksIn(maxFileBytes)))
+	_, _ = file.ReadAt(tail, info.Size()-int64(len(tail))) // a failure recurs below
+	if f.info != nil && f.info.Size() == info.Size() && f.info.ModTime().Equal(info.ModTime()) && bytes.Equal(f.tail, tail) {
 		return nil, errUnchanged
 	}
-	f.info = info
+	f.info, f.tail = info, tail
 	l, err := peekLayout(bufio.NewReader(file))
 	if err == nil {
 		err = l.checkSize(info.Size())
@@ -142,6 +147,7 @@ func (f *storedFile) readDisk(context.Context) ([]byte, error) {
 		return nil, err
 	}
 	data, errs := make([]byte, l.size()), make([]error, blocksIn(l.size()))
+	preferHugePages(data)
 	parallel.Each(len(errs), func(i int) { _, errs[i] = file.ReadAt(block(data, i), int64(i)*blockBytes) })
 	if err := cmp.Or(errs...); errors.Is(err, io.EOF) {
 		return nil, damaged("it was truncated while it was read")

@@ -74,8 +74,12 @@ func (s *Snapshot) checkManifest(data []byte) error {
 	}
 	var differs atomic.Bool
 	parallel.Each(head.Pages, func(i int) {
+		want := page(i)
+		if written, err := json.Marshal(want); err == nil && bytes.Equal(written, lines[i+1]) {
+			return // parsing is slower, and only needed for another release's spelling
+		}
 		var stored manifestPage
-		if json.Unmarshal(lines[i+1], &stored) != nil || stored != page(i) {
+		if json.Unmarshal(lines[i+1], &stored) != nil || stored != want {
 			differs.Store(true)
 		}
 	})

@@ -40,11 +40,7 @@ func (r *snapshotRecord) fields(c *record.Coder) {
 		c.Strings(&p.name, &p.description)
 		record.List(c, &p.editions, func(e *editionRecord) { e.fields(c) })
 	})
-	record.List(c, &r.problems, func(p *text.Problem) {
-		c.Strings(&p.Path, &p.Message, &p.Kind)
-		record.Int(c, &p.Line)
-		c.Bools(&p.Minor)
-	})
+	markdown.RecordProblems(c, &r.problems)
 	record.List(c, &r.silences, func(s *silenceRecord) {
 		c.String(&s.path)
 		record.Int(c, &s.Line)
@@ -80,6 +76,8 @@ type siteRecord struct {
 	redirects                       []site.Redirect
 	// withheld holds a digest of each address that no redirect may give away.
 	withheld []string
+	// aliases counts the first redirects, which are pages' own old addresses.
+	aliases int
 }
 
 func (r *siteRecord) fields(c *record.Coder) {
@@ -94,6 +92,8 @@ func (r *siteRecord) fields(c *record.Coder) {
 	record.List(c, &r.pages, func(p *pageRecord) { p.fields(c) })
 	record.List(c, &r.redirects, func(to *site.Redirect) { c.Strings(&to.From, &to.To, &to.ToFile) })
 	record.Values(c, &r.withheld, (*record.Coder).String)
+	record.Int(c, &r.aliases)
+	c.Require(r.aliases >= 0 && r.aliases <= len(r.redirects), "a count of aliases")
 }
 
 type pageRecord struct {

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/parallel"
@@ -26,28 +27,39 @@ func decode(data []byte, name string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := unpacker{Coder: record.NewReader(p.pages)}
-	var r snapshotRecord
-	r.fields(u.Coder)
-	s := u.snapshot(&r, name)
-	if err := u.Err(); err != nil {
-		return nil, damaged(err.Error())
-	}
-	s.complete()
-	if err := s.checkManifest(p.manifest); err != nil {
+	s, corpora, err := unpack(p.pages, name)
+	if err != nil {
 		return nil, damaged(err.Error())
 	}
 	var indexes []*search.Index
+	var restoring sync.WaitGroup
 	if p.indexVersion == search.StoredVersion {
-		indexes, _ = search.Restore(p.index, u.corpora) // it is only a cache
+		restoring.Go(func() { indexes, _ = search.Restore(p.index, corpora) }) // it is only a cache
+	}
+	s.complete()
+	err = s.checkManifest(p.manifest)
+	if restoring.Wait(); err != nil {
+		return nil, damaged(err.Error())
 	}
 	for i, e := range s.Editions {
 		if i == len(indexes) {
-			indexes = append(indexes, search.New(u.corpora[i].Pages, u.corpora[i].Language, indexes...))
+			indexes = append(indexes, search.New(corpora[i].Pages, corpora[i].Language, indexes...))
 		}
 		e.Index = indexes[i]
 	}
 	return s, nil
+}
+
+// unpack returns a snapshot that is yet to be completed, and what each edition's index is made of.
+func unpack(pages []byte, name string) (*Snapshot, []search.Corpus, error) {
+	u := unpacker{Coder: record.NewReader(pages)}
+	var r snapshotRecord
+	r.fields(u.Coder)
+	s := u.snapshot(&r, name)
+	if err := u.Err(); err != nil {
+		return nil, nil, err
+	}
+	return s, u.corpora, nil
 }
 
 // An unpacker makes a snapshot of records, and trusts none of their references.
@@ -70,11 +82,18 @@ func (u *unpacker) snapshot(r *snapshotRecord, name string) *Snapshot {
 		s.Silences[silence.path] = append(s.Silences[silence.path], silence.Silence)
 	}
 	u.contents = make([]content, len(r.contents))
-	parallel.Each(len(r.contents), func(i int) {
+	for i := range r.contents {
 		stored, c := &r.contents[i], &u.contents[i]
 		c.doc, c.keywords, c.declaredDescription = &stored.doc, stored.keywords, stored.declaredDescription
 		copy(c.file.SHA256[:], stored.sourceSHA256)
-		c.served, c.digest = hashDocument(c.doc)
+	}
+	var hashing sync.WaitGroup
+	defer hashing.Wait()
+	hashing.Go(func() {
+		parallel.Each(len(u.contents), func(i int) {
+			c := &u.contents[i]
+			c.served, c.digest = hashDocument(c.doc)
+		})
 	})
 	for i := range r.sites {
 		u.tables = append(u.tables, u.table(&r.sites[i]))
@@ -84,7 +103,8 @@ func (u *unpacker) snapshot(r *snapshotRecord, name string) *Snapshot {
 		project := &Project{Name: cmp.Or(stored.name, name), Description: stored.description}
 		for i := range stored.editions {
 			e := u.edition(&stored.editions[i])
-			if u.Err() != nil {
+			// Doctor reads every page of a project's first site.
+			if u.Err() != nil || i == 0 && !u.Require(!slices.ContainsFunc(e.addresses.pages, func(p *Page) bool { return p.Document == nil }), "a project's first site") {
 				return nil
 			}
 			e.Project, project.Site, project.Editions = project, cmp.Or(project.Site, e.Site()), append(project.Editions, e)
@@ -104,7 +124,7 @@ func (u *unpacker) table(r *siteRecord) *addresses {
 		Config: r.config, ConfigPath: r.configPath, Generator: r.generator, GeneratorPath: r.generatorPath,
 		Name: r.name, Description: r.description, Instructions: r.instructions,
 		Origin: r.origin, Base: r.base, Root: r.root, LinksOmitBase: r.linksOmitBase,
-		Versions: r.versions, Locales: r.locales, Guesses: r.guesses,
+		Versions: r.versions, Locales: r.locales, Guesses: r.guesses, Redirects: r.redirects[r.aliases:],
 	}, len(r.pages))
 	t.redirects = r.redirects
 	for _, digest := range r.withheld {

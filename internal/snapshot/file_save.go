@@ -141,7 +141,7 @@ func (p packer) site(t *addresses, secret secrets) siteRecord {
 		config: s.Config.Published(), configPath: s.ConfigPath, generator: s.Generator, generatorPath: s.GeneratorPath,
 		name: s.Name, description: s.Description, instructions: s.Instructions,
 		origin: s.Origin, base: s.Base, root: s.Root, linksOmitBase: s.LinksOmitBase, versions: s.Versions, locales: s.Locales,
-		redirects: t.publishedRedirects(), withheld: t.reachableWithheld(),
+		redirects: t.publishedRedirects(), aliases: len(t.redirects) - len(s.Redirects), withheld: t.reachableWithheld(),
 	}
 	for _, guess := range s.Guesses {
 		guess.Message = secret.redact(guess.Message)

@@ -48,7 +48,8 @@ func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 // the docs were found: the name of the project's folder, the way to the content
 // root, and the default version's name.
 func buildHash(s *Snapshot) string {
-	var r preimage
+	const usualPageBytes = 256
+	r := make(preimage, 0, usualPageBytes*s.Pages())
 	r.add(s.Description, s.Instructions)
 	for _, project := range s.Projects {
 		if len(s.Projects) > 1 {

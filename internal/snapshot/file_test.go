@@ -1,0 +1,235 @@
+package snapshot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+func readArchive(t testing.TB, name string) fixture.Files {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	fixture.Must(t, err)
+	return fixture.Archive(string(data))
+}
+
+func start(t *testing.T, location string, refs ...string) *Snapshot {
+	t.Helper()
+	live, err := Start([]Input{{Location: location, Refs: refs}}, LiveOptions{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*Snapshot) {}})
+	fixture.Must(t, err)
+	s, err := live.Wait(t.Context())
+	fixture.Must(t, err)
+	return s
+}
+
+func saved(t *testing.T, s *Snapshot) []byte {
+	t.Helper()
+	name := filepath.Join(t.TempDir(), "docs.docent")
+	fixture.Must(t, s.Save(name))
+	data, err := os.ReadFile(name)
+	fixture.Must(t, err)
+	return data
+}
+
+func loaded(t *testing.T, data []byte, name string) *Snapshot {
+	t.Helper()
+	s, err := decode(data, name)
+	fixture.Must(t, err)
+	return s
+}
+
+// describeFully shows all that is served. Whole structs are printed, so a field that is not stored shows.
+func describeFully(s *Snapshot, visits string) string {
+	var out strings.Builder
+	secret, public := s.secrets(), *s
+	public.Problems = slices.DeleteFunc(slices.Clone(s.Problems), func(p text.Problem) bool { return secret.files[p.Path] })
+	for i, problem := range public.Problems {
+		public.Problems[i].Message = secret.redact(problem.Message)
+	}
+	fmt.Fprintf(&out, "%+v %s %s\n%s", s.About, s.BuildHash, s.ConfigPath, describe(&public, visits))
+	for _, problem := range public.Problems {
+		fmt.Fprintf(&out, "%#v\n", problem)
+	}
+	for _, e := range s.Editions {
+		fmt.Fprintf(&out, "%v %v %q %v %v %v\n", e.Version, e.Locale, e.Groups, e.HasCode, e.Revision.Commit, e.Revision.Dirty)
+		for _, page := range e.allPages() {
+			doc := *page.Document
+			doc.Contract, doc.Problems = nil, nil // the snapshot has the problems
+			fmt.Fprintf(&out, "%+v %+v\n", doc, page.Contract)
+			fmt.Fprintln(&out, page.Key, page.Stability, page.Changed, page.IsVersioned(), page.SHA256(), page.SourceSHA256(), e.SourceURL(page), e.MarkdownPath(page))
+			for _, hit := range e.Index.Search(search.Request{Query: page.Title + " " + page.Address, Limit: 5, BySection: true}).Hits {
+				fmt.Fprintln(&out, hit.Page, hit.Section, hit.Score, hit.Snippet(80), hit.MatchedTerms())
+			}
+		}
+		for _, change := range Compare(s.Editions[0], e) {
+			fmt.Fprintln(&out, change.Kind, change.Fields(), change.Sections())
+		}
+	}
+	return out.String()
+}
+
+func sameText(t *testing.T, got, want string) {
+	t.Helper()
+	if at := commonPrefix(got, want); got != want {
+		t.Errorf("after %q\ngot  %.300q\nwant %.300q", got[max(0, at-100):at], got[at:], want[at:])
+	}
+}
+
+func TestLoadedSitesEqualBuiltOnes(t *testing.T) {
+	names, err := filepath.Glob("testdata/sites/*.txtar")
+	fixture.Must(t, err)
+	for _, name := range append(names, goldenSource) {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			files := readArchive(t, name)
+			built := build(t, fixture.Dir(t, files))
+			data := saved(t, built)
+			s := loaded(t, data, built.Name)
+			sameText(t, describeFully(s, files["visit"]), describeFully(built, files["visit"]))
+			if !bytes.Equal(saved(t, s), data) {
+				t.Error("saving what was loaded gives other bytes")
+			}
+		})
+	}
+}
+
+const (
+	goldenSource = "testdata/stored.txtar"
+	// goldenFile was written by the first release with this format. Never make it anew.
+	goldenFile = "testdata/format1.docent"
+)
+
+func golden(t testing.TB) []byte {
+	t.Helper()
+	data, err := os.ReadFile(goldenFile)
+	fixture.Must(t, err)
+	return data
+}
+
+func TestFirstFormatStillOpens(t *testing.T) {
+	s := loaded(t, golden(t), "")
+	page := Find(s.Editions, "/old")[0].Page
+	file, line := page.Position(int32(strings.Index(page.Text, "Shared")))
+	hits := s.Editions[0].Index.Search(search.Request{Query: "glazing", Limit: 1}).Hits
+	got := fmt.Sprintln(s.Name, len(s.Editions), page.URL, page.Changed, page.Contract.Task, page.CodeOf(page.Code[0]), file, line,
+		s.Editions[0].Pages[hits[0].Page].Title, s.Config.Checks, s.Config.Line("checks.links"), s.Problems[0].Kind, s.Silences["docs/index.md"])
+	sameText(t, got, "Kiln 2 https://kiln.example/install 2024-05-01 Install Kiln tar xf kiln.tgz\n docs/_shared.md 1 "+
+		"Installing map[links:warning] 6 includes [{4 [links]}]\n")
+}
+
+func TestIndexVersionFollowsTheIndex(t *testing.T) {
+	byVersion := map[int]string{1: "f8e75ca5aa55862f"}
+	p, err := loaded(t, golden(t), "").parts()
+	fixture.Must(t, err)
+	if got := fmt.Sprintf("%x", sha256.Sum256(p.index))[:16]; got != byVersion[search.StoredVersion] {
+		t.Errorf("the same pages now give the index %s: raise search.StoredVersion, and add the pair here", got)
+	}
+}
+
+func TestAnIndexThatCannotBeUsedIsRebuilt(t *testing.T) {
+	p, err := loaded(t, golden(t), "").parts()
+	fixture.Must(t, err)
+	want := describeFully(loaded(t, golden(t), ""), "")
+	for _, other := range []parts{
+		{p.manifest, p.pages, bytes.ReplaceAll(p.index, []byte("kiln"), []byte("kilo")), p.indexVersion + 1},
+		{p.manifest, p.pages, p.index[:len(p.index)/2], p.indexVersion},
+		{p.manifest, p.pages, nil, p.indexVersion},
+	} {
+		data, err := other.join()
+		fixture.Must(t, err)
+		sameText(t, describeFully(loaded(t, data, ""), ""), want)
+	}
+}
+
+func TestStoredIndexesAreUsed(t *testing.T) {
+	p, err := loaded(t, golden(t), "").parts()
+	fixture.Must(t, err)
+	p.index = bytes.ReplaceAll(p.index, []byte("tarbal"), []byte("tarbax"))
+	data, err := p.join()
+	fixture.Must(t, err)
+	hits := loaded(t, data, "").Editions[0].Index.Search(search.Request{Query: "tarbax", Limit: 1}).Hits
+	want := loaded(t, golden(t), "").Editions[0].Index.Search(search.Request{Query: "tarball", Limit: 1}).Hits
+	if len(hits) != 1 || hits[0].Score != want[0].Score {
+		t.Errorf("got %d hits; the index was made anew", len(hits))
+	}
+}
+
+func TestSameCommitGivesSameBytes(t *testing.T) {
+	files := fixture.Files{"docs/index.md": "# Home\n"}
+	for i := range 12 { // enough for several segments
+		files[fmt.Sprintf("docs/p%d.md", i)] = fmt.Sprintf("# Page %d\n\n%s", i, strings.Repeat(fmt.Sprintf("word%d fires clay. ", i), 4000))
+	}
+	repo, clone := fixture.Repo(t, files), filepath.Join(t.TempDir(), "elsewhere")
+	fixture.Git(t, repo, "tag", "v1")
+	fixture.Git(t, repo, "clone", repo, clone)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	one, oneRef := saved(t, start(t, repo)), saved(t, start(t, repo, "v1"))
+	runtime.GOMAXPROCS(4)
+	if !bytes.Equal(saved(t, start(t, clone)), one) || !bytes.Equal(saved(t, start(t, clone, "v1")), oneRef) {
+		t.Error("a clone on more cores gives other bytes")
+	}
+	if a, b := loaded(t, one, "").BuildHash, loaded(t, oneRef, "").BuildHash; a != b || a != start(t, repo).BuildHash {
+		t.Error("the buildHash differs")
+	}
+}
+
+func TestVersionsShareTheirPages(t *testing.T) {
+	repo := fixture.Repo(t, fixture.Files{"docs/same.md": "# Same\n\nText. More text.\n\nAn unchanging sentence.\n", "docs/a.md": "# A\n\nOld.\n"})
+	fixture.Git(t, repo, "tag", "v1")
+	fixture.Write(t, repo, fixture.Files{"docs/a.md": "# A\n\nNew.\n"})
+	built := start(t, repo, fixture.Commit(t, repo), "v1")
+	data := saved(t, built)
+	if n := bytes.Count(data, []byte("More text.\n\nAn unchanging sentence.")); n != 1 {
+		t.Errorf("the page is stored %d times", n)
+	}
+	sameText(t, describeFully(loaded(t, data, built.Name), ""), describeFully(built, ""))
+}
+
+func TestFileHoldsNothingWithheld(t *testing.T) {
+	const draft = "---\ndraft: true\nbroken: [\n---\n<!-- docent-ignore -->\n# Zeppelin\n"
+	repo := fixture.Repo(t, fixture.Files{
+		"docent.yaml":      "projects:\n  - {name: open, path: open}\n  - {name: zeppelin, path: zeppelin, description: Zeppelin, draft: true}\n",
+		"open/docent.yaml": "url: https://kiln.example\nexclude: [zeppelin-plan.md]\nredirects:\n  - {from: /soon, to: /zeppelin}\n  - {from: /was/*, to: /:splat}\n",
+		"open/index.md":    "# Home\n", "open/zeppelin.md": draft, "open/zeppelin-plan.md": "# Zeppelin\n", "zeppelin/index.md": "# Zeppelin\n",
+	})
+	fixture.Git(t, repo, "remote", "add", "origin", "https://zeppelin:zeppelin@git.example/team/kiln.git?zeppelin")
+	fixture.Write(t, repo, fixture.Files{"open/zeppelin.md": draft + "More.\n"})
+	built := start(t, repo)
+	data := saved(t, built)
+	for _, secret := range []string{"zeppelin", strings.ToLower(repo)} {
+		if at := bytes.Index(bytes.ToLower(data), []byte(secret)); at >= 0 {
+			t.Errorf("the file has %q", data[max(0, at-40):at+20])
+		}
+	}
+	s := loaded(t, data, "")
+	if matches := slices.Concat(Find(s.Editions, "/soon"), Find(s.Editions, "/was/zeppelin")); len(matches) > 0 {
+		t.Errorf("a redirect leads to %+v", matches[0])
+	}
+	e := s.Editions[0]
+	sameText(t, e.SourceURL(e.Pages[0]), "https://git.example/team/kiln/blob/"+e.Revision.Commit+"/open/index.md")
+}
+
+// A field that is added to one of these must be stored, or be of no use once a snapshot is built.
+func TestEveryFieldIsAccountedFor(t *testing.T) {
+	for kind, want := range map[reflect.Type]int{
+		reflect.TypeFor[Snapshot](): 9, reflect.TypeFor[Edition](): 13, reflect.TypeFor[Page](): 10, reflect.TypeFor[Node](): 5,
+		reflect.TypeFor[markdown.Document](): 12, reflect.TypeFor[text.Problem](): 5,
+	} {
+		if kind.NumField() != want {
+			t.Errorf("%s has %d fields: add the new one to the end of its record, and count it here", kind, kind.NumField())
+		}
+	}
+}
