@@ -173,8 +173,8 @@ func (f clientFile) resolve(from, name string) (_ string, known bool) {
 		}
 	}
 	if root := f.tree.HostPath("."); filepath.IsAbs(name) && root != "" {
-		if real, err := filepath.EvalSymlinks(name); err == nil || errors.Is(err, fs.ErrNotExist) {
-			if rel, err := filepath.Rel(root, cmp.Or(real, name)); err == nil {
+		if target, err := filepath.EvalSymlinks(name); err == nil || errors.Is(err, fs.ErrNotExist) {
+			if rel, err := filepath.Rel(root, cmp.Or(target, name)); err == nil {
 				from, name = ".", filepath.ToSlash(rel)
 			}
 		}

@@ -25,21 +25,40 @@ var goldenQueriesCheck = &check{
 	hint:    "use the query's words in the page's title, headings or text",
 	applies: func(s *subject) bool { return len(goldenQueries(s.snap)) > 0 },
 	run: func(p *pass) error {
-		session, err := inProcess(reader.Over(p.snap)).Connect(p.ctx, identity, "")
+		var current, tagged []goldenQuery
+		for _, q := range goldenQueries(p.snap) {
+			if q.Version == "" || slices.ContainsFunc(p.snap.Editions, func(e *snapshot.Edition) bool { return e.Version.Name == q.Version }) {
+				current = append(current, q)
+			} else {
+				tagged = append(tagged, q)
+			}
+		}
+		if err := askAll(p, p.snap, current); err != nil || len(tagged) == 0 {
+			return err
+		}
+		all, err := p.withTags()
 		if err != nil {
 			return err
 		}
-		defer session.Close()
-		for _, q := range goldenQueries(p.snap) {
-			err := q.ask(p, session)
-			if failure, ok := errors.AsType[*mcpserver.Failure](err); ok {
-				q.reportRefusal(p, failure)
-			} else if err != nil {
-				return err
-			}
-		}
-		return nil
+		return askAll(p, all, tagged)
 	},
+}
+
+func askAll(p *pass, snap *snapshot.Snapshot, queries []goldenQuery) error {
+	session, err := inProcess(reader.Over(snap)).Connect(p.ctx, identity, "")
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	for _, q := range queries {
+		err := q.ask(p, session, q.pins(snap))
+		if failure, ok := errors.AsType[*mcpserver.Failure](err); ok {
+			q.reportRefusal(p, failure)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A goldenQuery is one of the configuration's, with where it stands.
@@ -92,8 +111,7 @@ func (q goldenQuery) pins(snap *snapshot.Snapshot) pins {
 	return chosen
 }
 
-func (q goldenQuery) ask(p *pass, session *mcp.ClientSession) error {
-	chosen := q.pins(p.snap)
+func (q goldenQuery) ask(p *pass, session *mcp.ClientSession, chosen pins) error {
 	var expected readReply
 	if err := mcpclient.Call(p.ctx, session, "read_page", toolArguments{pins: chosen, URL: q.Expect, MaxCharacters: 1}, &expected); err != nil {
 		return err
@@ -136,7 +154,7 @@ func (q goldenQuery) reportRefusal(p *pass, failure *mcpserver.Failure) {
 		f.Hint = "did you mean " + strings.Join(failure.Candidates[:min(5, len(failure.Candidates))], " or ") + "?"
 	}
 	if failure.Code == "unknown_version" && len(p.snap.Config.Tags) > 0 && p.tree != nil {
-		f.Severity, f.Hint = Note, "if that version is a tag, run doctor on the file that docent build writes"
+		f.Severity, f.Hint = Warning, "if that version is a tag, fetch the tags"
 	}
 	p.report(f)
 }

@@ -74,6 +74,8 @@ type comparison struct {
 	copy, original string
 	report         func(Finding)
 	differs        bool
+	// compared are the copy's editions that stand for one of the original.
+	compared []*inventory
 }
 
 func (c *comparison) difference(path, format string, values ...any) {
@@ -90,9 +92,7 @@ func (c *comparison) snapshots(original, copied *snapshot.Snapshot) (first *inve
 		c.editions(own, other)
 		first = cmp.Or(first, other)
 	}
-	if len(ours) == len(theirs) {
-		c.builds(original.BuildHash, copied.BuildHash)
-	}
+	c.rest(theirs, original.BuildHash, copied.BuildHash)
 	return first
 }
 
@@ -101,6 +101,7 @@ func (c *comparison) editions(own, other *inventory) {
 		c.difference("", "missing: %s lacks version %q, locale %q of %s, with %s", c.copy, own.Version, own.Locale, own.Project, text.Count(len(own.pages), "page"))
 		return
 	}
+	c.compared = append(c.compared, other)
 	rest := make(map[string]inventoryPage, len(other.pages))
 	for _, page := range other.pages {
 		rest[page.key] = page
@@ -155,9 +156,16 @@ func (c *comparison) revisions(own, other reader.CatalogEdition, hint string) {
 	}
 }
 
-// builds reports a difference that no page shows. It is for copies with the same editions.
-func (c *comparison) builds(own, other string) {
-	if !c.differs && own != other {
+// rest reports the differences that no compared page shows. Further versions
+// and projects are the operator's choice, but further locales come from the source.
+func (c *comparison) rest(theirs []*inventory, ownBuild, otherBuild string) {
+	for _, other := range theirs {
+		sameVersion := func(inv *inventory) bool { return inv.Project == other.Project && inv.Version == other.Version }
+		if !slices.Contains(c.compared, other) && slices.ContainsFunc(c.compared, sameVersion) {
+			c.difference("", "extra: %s has version %q of %s in locale %q, and %s does not", c.copy, other.Version, other.Project, other.Locale, c.original)
+		}
+	}
+	if !c.differs && len(c.compared) == len(theirs) && ownBuild != otherBuild {
 		c.report(Finding{
 			Severity: Warning, Message: fmt.Sprintf("%s has the pages of %s, but another buildHash", c.copy, c.original),
 			Hint: "the navigation, redirects, descriptions or instructions differ, or Docent's release does; build it again",

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/mcpclient"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -19,7 +21,7 @@ var routesCheck = &check{
 	summary: "The server, started in process, answers a route or an MCP call wrongly, or has a tool that edits.",
 	hint:    "this is a fault of Docent, not of the docs; report it",
 	run: func(p *pass) error {
-		(&probe{pass: p, client: inProcess(reader.Over(p.snap))}).run(p.ctx)
+		(&probe{pass: p, want: p.snap, client: inProcess(reader.Over(p.snap))}).run(p.ctx)
 		return nil
 	},
 }
@@ -34,13 +36,33 @@ var deploymentCheck = &check{
 		if err != nil {
 			return err
 		}
+		want, err := p.withTags()
+		if err != nil {
+			return err
+		}
 		ctx, cancel := context.WithTimeout(p.ctx, probeDeadline)
 		defer cancel()
-		deployed := &probe{pass: p, client: client, deployed: true}
+		deployed := &probe{pass: p, want: want, client: client, deployed: true}
 		deployed.run(ctx)
 		deployed.followChallenge(ctx)
 		return nil
 	},
+}
+
+// withTags returns all that a server of the source has. The subject's snapshot
+// lacks the versions that come from tags, as they are past mending.
+func (s *subject) withTags() (*snapshot.Snapshot, error) {
+	if s.tree == nil || len(s.snap.Config.Tags) == 0 {
+		return s.snap, nil
+	}
+	live, err := snapshot.Start([]snapshot.Input{{Location: s.options.Source}}, snapshot.LiveOptions{
+		Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {},
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer live.Close()
+	return live.Wait(s.ctx)
 }
 
 var identity = &mcp.Implementation{Name: "docent-doctor", Version: "1"}

@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/mcpclient"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -34,6 +35,8 @@ var protocolEras = []string{"2026-07-28", "2025-11-25"}
 type probe struct {
 	*pass
 	client *mcpclient.Client
+	// want is what the server should serve.
+	want *snapshot.Snapshot
 	// deployed is set for a running server. It may serve more than the
 	// snapshot has, and a proxy may pass on just its endpoint.
 	deployed bool
@@ -103,6 +106,9 @@ func (p *probe) trySession(ctx context.Context, session *mcp.ClientSession, era 
 		p.reportFailure("listing the tools", err)
 		return nil
 	}
+	if tools.NextCursor != "" {
+		p.wrongAnswer(Error, "", "many clients read only the first; stop its gateway from splitting the list", "the list of tools has more than one page")
+	}
 	p.checkReadOnly(tools.Tools)
 	samples := 1
 	if served == nil {
@@ -131,7 +137,7 @@ func (p *probe) checkReadOnly(tools []*mcp.Tool) {
 }
 
 func (p *probe) checkToolList(tools []*mcp.Tool) {
-	offered := reader.ToolNames(p.snap)
+	offered := reader.ToolNames(p.want)
 	for _, name := range offered {
 		if !slices.ContainsFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == name }) {
 			p.wrongAnswer(Error, "", "upgrade the server, or stop its gateway from hiding the tool", "the server lacks the tool %q", name)

@@ -110,7 +110,7 @@ func firstMetadata[Metadata any](ctx context.Context, p *probe, places []string)
 
 func (p *probe) getMetadata(ctx context.Context, address *url.URL, metadata any) error {
 	if !p.mayVisit(address) {
-		return errors.New("is not fetched, as it is not a public https address")
+		return errors.New("is not fetched, as it is not an https address, or leads from afar to this machine")
 	}
 	got, err := p.get(ctx, address, p.mayVisit)
 	if err == nil && json.Unmarshal(got.body, metadata) != nil {

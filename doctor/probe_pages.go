@@ -25,6 +25,7 @@ const (
 	maxExtraPages = 20000
 	// fewestInStretch bounds the requests for a catalog by its pages.
 	fewestInStretch = 100
+	maxEditions     = 5000
 	maxSamples      = 20
 	partCharacters  = 40000
 	maxSampleParts  = 5
@@ -62,13 +63,16 @@ func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) 
 	} else if len(root.Editions) == 0 {
 		return nil, errors.New("the catalog lists no editions")
 	}
+	if len(root.Editions) > maxEditions {
+		return nil, fmt.Errorf("the catalog lists over %d editions", maxEditions)
+	}
 	var theirs []*inventory
 	for _, edition := range root.Editions {
 		theirs = append(theirs, &inventory{CatalogEdition: edition})
 	}
 	served := &holdings{buildHash: root.Provenance.BuildHash}
 	c := comparison{copy: "the server", original: "the source", report: p.report}
-	ours := inventoriesOf(p.snap)
+	ours := inventoriesOf(p.want)
 	for i, own := range ours {
 		other := counterpart(own, ours, theirs)
 		if other != nil {
@@ -76,16 +80,14 @@ func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) 
 			if err != nil {
 				return nil, err
 			}
-			served.noteAgreed(p.snap.Editions[i], own, other, chosen)
+			served.noteAgreed(p.want.Editions[i], own, other, chosen)
 			if p.deployed {
 				c.revisions(own.CatalogEdition, other.CatalogEdition, "its answers cite that state; deploy from a clean checkout of this commit")
 			}
 		}
 		c.editions(own, other)
 	}
-	if len(theirs) == len(ours) {
-		c.builds(p.snap.BuildHash, served.buildHash)
-	}
+	c.rest(theirs, p.want.BuildHash, served.buildHash)
 	served.differs = c.differs
 	return served, nil
 }

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
@@ -98,7 +99,7 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 	snap := buildSnapshot(t, fixture.Dir(t, kiln()))
 	findings := func(handler http.Handler) string {
 		p := &pass{subject: &subject{ctx: t.Context(), snap: snap}, check: routesCheck}
-		(&probe{pass: p, client: inProcess(handler)}).run(t.Context())
+		(&probe{pass: p, want: snap, client: inProcess(handler)}).run(t.Context())
 		return findingsOf(&Report{Findings: p.complete("")}, "")
 	}
 	wantLines(t, findings(reader.Over(snap)))
@@ -108,7 +109,11 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 	}{
 		{"tools/list", `"readOnlyHint":true`, `"readOnlyHint":false`, []string{`error: the server has the tool "get_changes", which may edit`}},
 		{"tools/list", `"name":"get_context"`, `"name":"write_doc"`, []string{`"write_doc", which may edit`, `"write_doc", which the docs give nothing`, `lacks the tool "get_context"`}},
+		{"tools/list", `"tools":[`, `"nextCursor":"2","tools":[null,`, []string{"the list of tools has more than one page"}},
 		{"version=one", snapshot.Find(snap.Editions, older+"index.md")[0].Page.SHA256(), "0", []string{older + "index.md: error: changed"}},
+		{"version=one", `\"nextCursor\":null`, `\"next\":\"docs://catalog\"`, []string{"the catalog goes on without listing its pages"}},
+		{"version=one", `\"buildHash\":\"`, `\"buildHash\":\"0`, []string{"the buildHash changed meanwhile"}},
+		{"tools/list", `"tools":[`, `"tools":[` + strings.Repeat(" ", 17<<20), []string{"too large"}},
 		{"read_page", "For staff", "For all", []string{"docs/backstage.md: error: altered"}},
 		{"search_docs", `"structuredContent":{"results"`, `"structuredContent":{"hits"`, []string{"search_docs finds nothing"}},
 		{"list_docs", `"structuredContent":{"pages"`, `"structuredContent":{"none"`, []string{"list_docs lists no page"}},
@@ -151,6 +156,11 @@ func TestDeploymentNamesThePagesThatDiffer(t *testing.T) {
 	delete(files, "docs/backstage.md")
 	files["versions.json"], files["versioned_docs/version-zero/index.md"] = `["zero"]`, "# Kiln\n"
 	wantLines(t, findings(), "has 1 unlisted page that the source does not", `lacks version "zero"`, "docs/new.md", french)
+
+	files = kiln()
+	endpoint = listen(t, openReader(t, reader.Options{Source: fixture.Dir(t, files)}))
+	delete(files, french)
+	wantLines(t, findings(), `error: extra: the server has version "current" of Kiln & Co in locale "fr"`)
 }
 
 func TestDeploymentMayServeMoreAndUnderOtherNames(t *testing.T) {
@@ -172,6 +182,22 @@ func TestDeploymentMayServeMoreAndUnderOtherNames(t *testing.T) {
 	fixture.Git(t, dir, "checkout", ".")
 	fixture.Commit(t, dir)
 	wantLines(t, findings(earlier), "warning: the server names commit")
+}
+
+func TestTagsAreVersionsOfTheSource(t *testing.T) {
+	dir := fixture.Repo(t, fixture.Files{
+		"docent.yaml": "tags: [v*]\ngolden_queries:\n  - {query: wood, expect: /index, version: v1}\n", "docs/index.md": "# Kiln\n\nWood.\n",
+	})
+	fixture.Git(t, dir, "tag", "v1")
+	fixture.Write(t, dir, fixture.Files{"docs/index.md": "# Kiln\n\nGas.\n"})
+	fixture.Commit(t, dir)
+	options := Options{Source: dir, Endpoint: listen(t, openReader(t, reader.Options{Source: dir}))}
+	report := run(t, options)
+	wantLines(t, findingsOf(report, "golden-queries")+findingsOf(report, "deployment"))
+	fixture.Git(t, dir, "tag", "-f", "v1")
+	report = run(t, options)
+	wantLines(t, findingsOf(report, "golden-queries")+findingsOf(report, "deployment"),
+		`docent.yaml:3: error: the query "wood" does not find`, "warning: the server names commit", "docs/index.md: error: changed")
 }
 
 func TestDeploymentOfProjects(t *testing.T) {
@@ -196,7 +222,7 @@ func answering(status int, body string, header ...string) http.HandlerFunc {
 }
 
 func TestDeploymentExplainsWhyItFails(t *testing.T) {
-	const token = "tok-7f3a9c"
+	token := rand.Text()
 	dir := fixture.Dir(t, fixture.Files{"index.md": "# Kiln\n"})
 	closed := httptest.NewServer(nil)
 	closed.Close()
@@ -228,7 +254,7 @@ func TestDeploymentExplainsWhyItFails(t *testing.T) {
 }
 
 func TestDeploymentFollowsTheChallenge(t *testing.T) {
-	const token = "tok-7f3a9c"
+	token := rand.Text()
 	dir := fixture.Dir(t, fixture.Files{"index.md": "# Kiln\n"})
 	docs := openReader(t, reader.Options{Source: dir})
 	const resource = `{"resource":"SERVER/mcp","authorization_servers":["ISSUER/t"]}`

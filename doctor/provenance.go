@@ -27,8 +27,12 @@ var provenanceCheck = &check{
 		if err != nil {
 			return err
 		}
+		original, err := p.withTags()
+		if err != nil {
+			return err
+		}
 		c := comparison{copy: "the snapshot file", original: "the source", report: p.report}
-		if first := c.snapshots(p.snap, file); first != nil {
+		if first := c.snapshots(original, file); first != nil {
 			c.revisions(describeEdition(p.snap.Editions[0]), first.CatalogEdition, buildCleanly)
 		}
 		return nil
