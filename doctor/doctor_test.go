@@ -131,7 +131,7 @@ func TestFormatsKeepAPagesTextInert(t *testing.T) {
 }
 
 func TestManualListsEveryCheck(t *testing.T) {
-	const name, header = "../docs/doctor.md", "| Check | Severity | It reports that |\n|---|---|---|\n"
+	const name, header = "../docs/checks.md", "| Check | Severity | It reports that |\n|---|---|---|\n"
 	table := header
 	for _, c := range checks() {
 		if c.hint == "" || c.summary == "" || c.severity == "" || strings.Contains(table, "`"+c.name+"` |") {
