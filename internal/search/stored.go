@@ -76,7 +76,7 @@ func (s *segment) store(pieces [][]byte, places map[Content]storedPage) [][]byte
 
 // appendArray adds a count, the items, which hold no pointer or gap, and padding.
 func appendArray[T any](pieces [][]byte, items []T) [][]byte {
-	size := len(items) * int(unsafe.Sizeof(items[0]))
+	size := len(items) * int(unsafe.Sizeof(*new(T)))
 	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), size) //nolint:gosec // it is only read
 	return append(pieces, binary.LittleEndian.AppendUint64(nil, uint64(len(items))), data, make([]byte, -size&(Alignment-1)))
 }
@@ -88,7 +88,7 @@ type arrayReader struct {
 
 func nextArray[T any](r *arrayReader) (items []T) {
 	const countBytes = 8
-	itemSize := int(unsafe.Sizeof(items[0]))
+	itemSize := int(unsafe.Sizeof(*new(T)))
 	if len(r.data) < countBytes || binary.LittleEndian.Uint64(r.data) > uint64((len(r.data)-countBytes)/itemSize) {
 		r.failed = true
 		return nil
