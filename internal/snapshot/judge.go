@@ -115,8 +115,8 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 		return d
 	}
 	if j.rules.Repository {
-		// Without a generator, nothing says where a slash starts.
-		unrooted := name[0] == '/' && j.respelled(s.page, from, name) == ""
+		// Without a generator, only the link itself can say where a slash starts.
+		unrooted := name[0] == '/' && !j.startsInDocs(name) && j.respelled(s.page, from, name) == ""
 		if d, found := j.redirected(address); found || unrooted && !site.IsMarkdown(name) {
 			return d
 		}
@@ -147,6 +147,16 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 		return Destination{Outcome: Missing}
 	}
 	return Destination{}
+}
+
+// startsInDocs reports whether a link from the root names a page in one of
+// the docs' own top folders, or a Markdown file beside them.
+func (j *Judge) startsInDocs(name string) bool {
+	first, _, nested := strings.Cut(name[1:], "/")
+	if nested {
+		return j.index().topFolders[first] && (site.IsMarkdown(name) || path.Ext(name) == "")
+	}
+	return site.IsMarkdown(name)
 }
 
 // maxKeyword is the length of a target such as "g", which a site's template gives a meaning.
