@@ -139,8 +139,8 @@ func (l *Live) swap(i int, part *Snapshot) error {
 	before := l.Current()
 	l.parts = parts
 	l.options.OnSwap(next)
+	l.log(before, next) // first, so that no answer comes before the warnings about it
 	l.current.Store(next)
-	l.log(before, next)
 	return nil
 }
 
