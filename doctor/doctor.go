@@ -49,14 +49,19 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 	if err != nil || !options.Fix {
 		return report, err
 	}
-	fixed, err := applyFixes(options.Source, report.Findings)
-	if err != nil || len(fixed) == 0 {
-		return report, err
-	}
-	if report, err = examine(ctx, options); err == nil {
+	const rounds = 2 // a link's anchor can be judged only once its path is mended
+	for range rounds {
+		fixed, err := applyFixes(options.Source, report.Findings)
+		if err != nil || len(fixed) == 0 {
+			return report, err
+		}
+		fixed = append(report.Fixed, fixed...)
+		if report, err = examine(ctx, options); err != nil {
+			return nil, err
+		}
 		report.Fixed = fixed
 	}
-	return report, err
+	return report, nil
 }
 
 func examine(ctx context.Context, options Options) (*Report, error) {

@@ -72,6 +72,34 @@ func TestSinceReportsOnlyWhatIsNew(t *testing.T) {
 	}
 }
 
+func TestSinceAnAncestor(t *testing.T) {
+	dir := fixture.Repo(t, fixture.Files{"README.md": "# Kiln\n"})
+	fixture.Write(t, dir, fixture.Files{"docs/a.md": "[old](#gone)\n"})
+	fixture.Commit(t, dir)
+	fixture.Git(t, dir, "mv", "docs/a.md", "docs/renamed.md")
+	fixture.Write(t, dir, fixture.Files{"docs/b.md": "[new](#gone)\n"})
+	fixture.Commit(t, dir)
+	docs := filepath.Join(dir, "docs")
+	const last, both = "docs/b.md:1 error", "docs/b.md:1 error, docs/renamed.md:1 error"
+	for since, want := range map[string]string{"HEAD^0": "", "HEAD^": last, "HEAD~1": last, "HEAD~2": both, "HEAD^1~": both} {
+		if got := places(run(t, Options{Source: docs, Since: since})); got != want {
+			t.Errorf("since %s: got %s, want %s", since, got, want)
+		}
+	}
+	for _, since := range []string{"HEAD~3", "HEAD^2"} {
+		if _, err := Run(t.Context(), Options{Source: docs, Since: since}); err == nil || !strings.Contains(err.Error(), "there is no commit "+since) {
+			t.Errorf("since %s: got %v", since, err)
+		}
+	}
+}
+
+func TestFixMendsAPathAndThenItsAnchor(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Files{"a.md": "[a](Guide.md#Set-Up)\n", "guide.md": "# Guide\n\n## Set up\n"})
+	if report := run(t, Options{Source: dir, Fix: true}); len(report.Fixed) != 2 || !report.OK {
+		t.Errorf("fixed %v, left %s", report.Fixed, places(report))
+	}
+}
+
 func TestSinceACommitWithABrokenConfiguration(t *testing.T) {
 	dir := fixture.Repo(t, fixture.Files{"docent.yaml": "nmae: a\n", "a.md": "[new](gone.md)\n"})
 	fixture.Write(t, dir, fixture.Files{"docent.yaml": "\nnmae: a\n"})

@@ -44,7 +44,7 @@ var anchorsCheck = &check{
 			if outcome == snapshot.Reached {
 				return
 			}
-			f := Finding{Message: fmt.Sprintf("the link %q names an anchor that %s does not have", link.Written, d.Page.Path)}
+			f := Finding{Message: fmt.Sprintf("the link %q names an anchor that %s does not have", link.Written, d.Page.Path), gist: link.Written}
 			nearest, sure := snapshot.NearestAnchor(d.Page, d.Anchor)
 			if outcome == snapshot.Doubtful {
 				f.Severity, f.Message, sure = Note, f.Message+", unless the build adds it", false

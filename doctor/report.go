@@ -56,6 +56,8 @@ type Finding struct {
 	// excerpt is the source line, unless secret says that it must not be shown.
 	excerpt string
 	secret  bool
+	// gist stands for a message that names a file, so that --since knows it after a rename.
+	gist string
 }
 
 // A Fix replaces a link's target on the finding's line.

@@ -1,10 +1,13 @@
 package doctor
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
 )
 
 // dropOldFindings runs the checks on an earlier commit too, and takes away
@@ -12,7 +15,9 @@ import (
 // findings are paired by what they say.
 func dropOldFindings(now *subject, builder *snapshot.Builder, results []result) error {
 	tree, err := now.source.OpenRef(now.options.Since)
-	if err != nil {
+	if errors.Is(err, source.ErrNoFolder) {
+		return nil // the docs are new, and so is all that is wrong with them
+	} else if err != nil {
 		return err
 	}
 	defer tree.Close()
@@ -49,7 +54,7 @@ func without(findings, old []Finding, isGone func(path string) bool) []Finding {
 			if isOld && !isGone(f.Path) {
 				return key{}
 			}
-			return key{message: f.Message, line: strings.TrimSpace(f.excerpt)}
+			return key{message: cmp.Or(f.gist, f.Message), line: strings.TrimSpace(f.excerpt)}
 		},
 	} {
 		unpaired := map[key]int{}

@@ -54,6 +54,8 @@ func replaceFile(name string, data []byte) error {
 	}
 	if old, err := os.Stat(name); err == nil && !old.Mode().IsRegular() {
 		return errors.New("it is a folder or a device; name a file")
+	} else if err == nil && old.Size() > 0 && site.IsMarkdown(name) && !startsWithMagic(name) {
+		return errors.New("it is a Markdown file, whose text would be lost; name another, such as docs.docent")
 	} else if err == nil {
 		mode = old.Mode().Perm()
 	}

@@ -1,16 +1,19 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -81,26 +84,58 @@ func (h *history) openDefault() (*Tree, error) {
 var commitID = regexp.MustCompile(`^[0-9a-fA-F]{4,40}$`)
 
 func (h *history) openRef(ref string) (*Tree, error) {
-	return h.open(ref, func() (plumbing.Hash, error) {
-		id := h.follow(func(all refs) plumbing.Hash { return all.find(ref) })
-		if !id.IsZero() {
-			return id, nil
+	return h.open(ref, func() (plumbing.Hash, error) { return h.resolve(ref) })
+}
+
+func (h *history) resolve(ref string) (plumbing.Hash, error) {
+	if parts := ancestry.FindStringSubmatch(ref); parts != nil {
+		return h.ancestor(parts[1], parts[2], parts[3])
+	}
+	id := h.follow(func(all refs) plumbing.Hash { return all.find(ref) })
+	if !id.IsZero() {
+		return id, nil
+	}
+	var ids []plumbing.Hash
+	if commitID.MatchString(ref) {
+		ids = slices.DeleteFunc(h.repo.objects.startingWith(strings.ToLower(ref)), func(id plumbing.Hash) bool {
+			_, _, err := h.repo.objects.peel(id)
+			return err != nil
+		})
+	}
+	switch len(ids) {
+	case 0:
+		return id, h.unknown(ref)
+	case 1:
+		return ids[0], nil
+	}
+	return id, fmt.Errorf("%d commits start with %s; give more of the id", len(ids), ref)
+}
+
+// ancestry matches the last step of a name such as HEAD~2 or main^. No ref may have either mark.
+var ancestry = regexp.MustCompile(`^(.+)([~^])(\d{0,6})$`)
+
+// ancestor reads ~N as N first parents back, and ^N as the Nth parent.
+func (h *history) ancestor(ref, mark, digits string) (plumbing.Hash, error) {
+	id, err := h.resolve(ref)
+	if err == nil {
+		id, _, err = h.repo.objects.peel(id)
+	}
+	steps, _ := strconv.Atoi(cmp.Or(digits, "1")) // the pattern admits only a small number
+	parent := 0
+	if mark == "^" && steps > 0 {
+		steps, parent = 1, steps-1
+	}
+	for ; err == nil && steps > 0; steps-- {
+		var c object.Commit
+		if err = h.repo.objects.with(id, c.Decode); err != nil {
+			break
 		}
-		var ids []plumbing.Hash
-		if commitID.MatchString(ref) {
-			ids = slices.DeleteFunc(h.repo.objects.startingWith(strings.ToLower(ref)), func(id plumbing.Hash) bool {
-				_, _, err := h.repo.objects.peel(id)
-				return err != nil
-			})
+		if parent >= len(c.ParentHashes) || !h.repo.objects.has(c.ParentHashes[parent]) {
+			return id, fmt.Errorf("there is no commit %s%s%s; if this is a shallow clone, fetch more of its history", ref, mark, digits)
 		}
-		switch len(ids) {
-		case 0:
-			return id, h.unknown(ref)
-		case 1:
-			return ids[0], nil
-		}
-		return id, fmt.Errorf("%d commits start with %s; give more of the id", len(ids), ref)
-	})
+		id = c.ParentHashes[parent]
+	}
+	return id, err
 }
 
 func (h *history) unknown(ref string) error {
@@ -117,6 +152,9 @@ func (h *history) unknown(ref string) error {
 	}
 	return fmt.Errorf("there is no branch, tag or commit %q; fetch it, or name one such as %s", ref, strings.Join(some, ", "))
 }
+
+// ErrNoFolder says that a commit lacks the source's folder.
+var ErrNoFolder = errors.New("there is no folder")
 
 func (h *history) open(ref string, find func() (plumbing.Hash, error)) (*Tree, error) {
 	if err := h.repo.unreadable; err != nil {
@@ -142,7 +180,7 @@ func (h *history) open(ref string, find func() (plumbing.Hash, error)) (*Tree, e
 		_, _, err := tree.resolve(h.dir, publishing)
 		tree.Close()
 		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("there is no folder %s at %s; name a folder above it, or another ref", h.dir, ref)
+			return nil, fmt.Errorf("%w %s at %s; name a folder above it, or another ref", ErrNoFolder, h.dir, ref)
 		}
 		return nil, fmt.Errorf("cannot read %s at %s: %w", h.dir, ref, err)
 	}
