@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -95,7 +96,7 @@ func (p *pass) report(f Finding) {
 
 // reportProblem makes a finding of a problem, whose remedy becomes the hint.
 func (p *pass) reportProblem(problem text.Problem) {
-	f := Finding{Path: problem.Path, Line: problem.Line, Message: problem.Message}
+	f := Finding{Path: problem.Path, Line: problem.Line, Message: problem.Message, secret: strings.Contains(problem.Message, config.OperatorsKey)}
 	if problem.Minor {
 		f.Severity = Warning
 	}

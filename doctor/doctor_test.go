@@ -75,11 +75,14 @@ func TestSinceReportsOnlyWhatIsNew(t *testing.T) {
 func TestSinceAnAncestor(t *testing.T) {
 	dir := fixture.Repo(t, fixture.Files{"README.md": "# Kiln\n"})
 	fixture.Write(t, dir, fixture.Files{"docs/a.md": "[old](#gone)\n"})
+	docs := filepath.Join(dir, "docs")
+	if got := places(run(t, Options{Source: docs})); got != "docs/a.md:1 error" {
+		t.Errorf("before the folder is committed: got %s", got)
+	}
 	fixture.Commit(t, dir)
 	fixture.Git(t, dir, "mv", "docs/a.md", "docs/renamed.md")
 	fixture.Write(t, dir, fixture.Files{"docs/b.md": "[new](#gone)\n"})
 	fixture.Commit(t, dir)
-	docs := filepath.Join(dir, "docs")
 	const last, both = "docs/b.md:1 error", "docs/b.md:1 error, docs/renamed.md:1 error"
 	for since, want := range map[string]string{"HEAD^0": "", "HEAD^": last, "HEAD~1": last, "HEAD~2": both, "HEAD^1~": both} {
 		if got := places(run(t, Options{Source: docs, Since: since})); got != want {
@@ -105,6 +108,13 @@ func TestSinceACommitWithABrokenConfiguration(t *testing.T) {
 	fixture.Write(t, dir, fixture.Files{"docent.yaml": "\nnmae: a\n"})
 	if got := places(run(t, Options{Source: dir, Since: "HEAD"})); got != "docent.yaml:2 error" {
 		t.Errorf("a configuration that stops every other check must fail the run; got %q", got)
+	}
+}
+
+func TestAnOperatorsSettingIsNotQuoted(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Files{"docent.yaml": "auth: {token: opensesame}\nnmae: Kiln\n", "a.md": "# A\n"})
+	if got := written(t, run(t, Options{Source: dir}), "text"); strings.Contains(got, "opensesame") || !strings.Contains(got, "nmae: Kiln") {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -55,7 +56,9 @@ func checkUncommitted(p *pass) error {
 			note(name, "it differs from commit "+shortCommit(revision.Commit))
 		}
 		committed, err := p.source.OpenRef(revision.Commit)
-		if err != nil {
+		if errors.Is(err, source.ErrNoFolder) {
+			continue
+		} else if err != nil {
 			return err
 		}
 		files, _ := project.Site.Files(committed) // a folder that is not committed has lost no file

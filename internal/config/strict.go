@@ -124,9 +124,12 @@ func (f *file) decodeStruct(node *yaml.Node, value reflect.Value, parent string)
 	}
 }
 
+// OperatorsKey is the fault of a key whose value may well be a secret.
+const OperatorsKey = "is the operator's setting and cannot travel with the docs"
+
 func (f *file) unknownKey(name string, valid []string) string {
 	if slices.Contains(f.foreignKeys, strings.ToLower(strings.ReplaceAll(name, "-", "_"))) {
-		return fmt.Sprintf("%q is the operator's setting and cannot travel with the docs; remove it here and see docent serve --help", name)
+		return fmt.Sprintf("%q %s; remove it here and see docent serve --help", name, OperatorsKey)
 	}
 	if near := text.Nearest(name, slices.Values(valid), 1); len(near) > 0 {
 		return fmt.Sprintf("unknown key %q; did you mean %q?", name, near[0])

@@ -3,7 +3,20 @@ package text
 import (
 	"slices"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 )
+
+func TestYAMLErrorNamesTheFaultyLine(t *testing.T) {
+	for content, want := range map[string]int{
+		"a: [x\n": 1, "a: [x\nb: 1\nc: 1\n": 1, "a: 1\nb: [x\nc: 1\n": 2, "a: 1\nb: 1\nc: {x\n": 3,
+		"a: 1\nb: 1\n- x\nc: 1\n": 3, "a: 1\nb: \"x\" y\nc: 1\n": 2, "a: 1\nb: x: y\nc: 1\n": 2, "a: [\n": 1,
+	} {
+		if got, message := YAMLError(yaml.Unmarshal([]byte(content), &yaml.Node{}), content); got != want {
+			t.Errorf("%q: got line %d (%s), want %d", content, got, message, want)
+		}
+	}
+}
 
 func TestDecode(t *testing.T) {
 	for name, data := range map[string]string{

@@ -7,8 +7,10 @@ import (
 )
 
 var (
-	yamlPlace  = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?`)
-	yamlLayout = regexp.MustCompile(`(?m)^[ \x{a0}-]*(?:[\w.-]+:[ \x{a0}]+)?`)
+	yamlPlace = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?`)
+	// The library counts lines from 0 for these faults of its parser, and from 1 for all others.
+	yamlGrammar = regexp.MustCompile(`^did not find expected (?:key|node content|'-' indicator|<document start>|',' or '([]}])')`)
+	yamlLayout  = regexp.MustCompile(`(?m)^[ \x{a0}-]*(?:[\w.-]+:[ \x{a0}]+)?`)
 )
 
 // PlainYAMLSpaces replaces the no-break spaces that come with YAML pasted
@@ -26,6 +28,13 @@ func YAMLError(err error, content string) (line int, message string) {
 	message, _, _ = strings.Cut(yamlPlace.ReplaceAllString(err.Error(), ""), "\n")
 	if match := yamlPlace.FindStringSubmatch(err.Error()); match != nil {
 		line, _ = strconv.Atoi(match[1])
+	}
+	if match := yamlGrammar.FindStringSubmatch(message); match != nil && line > 0 {
+		lines := strings.Split(strings.TrimRight(content, "\n"), "\n")
+		line = min(line+1, len(lines))
+		if match[1] != "" && !strings.ContainsAny(lines[line-1], "[{") {
+			line = 1 // it names the line of the open bracket, unless that is the first
+		}
 	}
 	// The library leaves out the number of the first line, and has none for these faults.
 	if line == 0 && !strings.Contains(message, "anchor") && !strings.Contains(message, "control characters") {
