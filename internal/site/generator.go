@@ -86,6 +86,8 @@ type Placement struct {
 	Title string
 	// Aliases are old addresses, below Base, that redirect here.
 	Aliases []string
+	// ReplacedBy is the file that takes this one's address, where that is a mistake.
+	ReplacedBy string
 	// Unsearched keeps a listed page out of search.
 	Unsearched bool
 	// AgentFile, if set, is the file whose text agents get in place of this one's.

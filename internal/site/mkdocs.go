@@ -182,11 +182,15 @@ func (m *mkdocs) place(files []*markdown.File) []Placement {
 		}
 		// Of two files for one address, such as README.md and index.md, one is built.
 		if other, taken := owners[p.Address]; taken {
-			if m.locate(files[other].Path).rank() > page.rank() {
-				p.State = Partial
-				continue
+			rival, kept, lost := m.locate(files[other].Path), i, other
+			if rival.rank() > page.rank() {
+				kept, lost = other, i
 			}
-			placements[other].State = Partial
+			placements[lost].State, owners[p.Address] = Partial, kept
+			if path.Dir(rival.name) != path.Dir(page.name) && rival.locale == page.locale { // a.md and a/index.md
+				placements[lost].ReplacedBy = files[kept].Path
+			}
+			continue
 		}
 		owners[p.Address] = i
 	}

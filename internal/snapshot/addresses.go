@@ -58,6 +58,10 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 	}
 	for i, placement := range placements {
 		name, target := files[i].Path, contents[i].input.Target()
+		if placement.ReplacedBy != "" {
+			problems = append(problems, text.Problem{Path: name, Kind: text.KindAddresses,
+				Message: placement.ReplacedBy + " has the same address, so this page is not served; rename one of them"})
+		}
 		if placement.State >= site.Partial || contents[i].unreadable || target != name && t.withholds(target) {
 			t.partials[name] = placement.State == site.Partial
 			if placement.Address != "" {
