@@ -10,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A host is an MCP client that reads its servers from a file of the project.
@@ -59,13 +61,9 @@ type syntaxError struct {
 
 func (e syntaxError) Error() string { return "it is not valid " + e.format }
 
-func lineAt(content string, offset int) int {
-	return strings.Count(content[:min(offset, len(content))], "\n") + 1
-}
-
 func readStrictJSON(content string) ([]clientEntry, error) {
 	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), new(json.RawMessage))); ok && strings.TrimSpace(content) != "" {
-		return nil, syntaxError{"JSON, which has no comments or final commas", lineAt(content, max(0, int(fault.Offset)-1))}
+		return nil, syntaxError{"JSON, which has no comments or final commas", text.LineAt(content, max(0, int(fault.Offset)-1))}
 	}
 	return readJSONWithComments(content)
 }
@@ -78,14 +76,14 @@ func readJSONWithComments(content string) (entries []clientEntry, _ error) {
 	if err != nil {
 		fault := syntaxError{format: "JSON"}
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &fault.line) // without one, it is about the whole file
-		fault.line = min(fault.line, lineAt(content, len(strings.TrimRight(content, "\n"))))
+		fault.line = min(fault.line, text.LineAt(content, len(strings.TrimRight(content, "\n"))))
 		return nil, fault
 	}
 	root.Standardize()
 	for _, table := range membersOf(root) {
 		for _, server := range membersOf(table.Value) {
 			name, _ := table.Name.Value.(hujson.Literal)
-			entries = append(entries, newClientEntry(name.String(), lineAt(content, server.Name.StartOffset), server.Value.Pack()))
+			entries = append(entries, newClientEntry(name.String(), text.LineAt(content, server.Name.StartOffset), server.Value.Pack()))
 		}
 	}
 	return entries, nil

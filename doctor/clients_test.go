@@ -28,7 +28,7 @@ func TestClientURLsMatchTheEndpoint(t *testing.T) {
 	report := run(t, Options{Source: filepath.Join(dir, "docs"), Endpoint: server})
 	wantLines(t, findingsOf(report, "client-config"), ".mcp.json:1: error: Claude Code does not reach", ".vscode/mcp.json:1: error: this server's URL",
 		"docs/.codex/config.toml:1: error: it is not valid TOML", "docs/.mcp.json:1: error: this server gives docent more than one")
-	for _, format := range Formats {
+	for _, format := range formats {
 		var out strings.Builder
 		if fixture.Must(t, report.Write(&out, format)); strings.Contains(out.String(), "hunter2") {
 			t.Errorf("the format %s shows a secret:\n%s", format, &out)

@@ -201,7 +201,7 @@ func (p *pass) isSilenced(f Finding) bool {
 		return false
 	}
 	silences := p.snap.Silences[f.Path]
-	if !site.IsMarkdown(f.Path) {
+	if !markdown.IsFileName(f.Path) {
 		silences = p.settingSilences(f.Path)
 	}
 	return slices.ContainsFunc(silences, func(s markdown.Silence) bool {

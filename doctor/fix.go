@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/docent-mcp/docent/internal/atomicfile"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -86,14 +86,5 @@ func replaceFile(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".docent-fix-*")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
+	return atomicfile.Write(name, data, info.Mode())
 }

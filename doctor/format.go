@@ -4,15 +4,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// Formats are the values that Report.Write takes.
-var Formats = []string{"text", "json", "sarif", "github"}
+var formats = []string{"text", "json", "sarif", "github"}
 
-// Write prints the report in one of Formats.
+// CheckFormat refuses what Report.Write would, so that no run is wasted.
+func CheckFormat(format string) error {
+	if !slices.Contains(formats, format) {
+		return fmt.Errorf("there is no format %q; use %s", format, strings.Join(formats, ", "))
+	}
+	return nil
+}
+
+// Write prints the report as text, json, sarif or github.
 func (r *Report) Write(w io.Writer, format string) error {
 	var err error
 	switch format {
@@ -25,7 +33,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case "github":
 		_, err = io.WriteString(w, r.annotations())
 	default:
-		err = fmt.Errorf("there is no format %q; use %s", format, strings.Join(Formats, ", "))
+		err = CheckFormat(format)
 	}
 	return err
 }

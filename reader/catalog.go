@@ -9,6 +9,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // CatalogURI names the resource whose text is a [Catalog].
@@ -55,7 +56,7 @@ type CatalogEdition struct {
 
 // PageURI returns the resource of the page at a URL path.
 func PageURI(address string) string {
-	return snapshot.PageScheme + cmp.Or((&url.URL{Path: unescaped(address)}).EscapedPath()[1:], "index")
+	return snapshot.PageScheme + cmp.Or((&url.URL{Path: text.UnescapePath(address)}).EscapedPath()[1:], "index")
 }
 
 // HashURI gives what stands for an unlisted page's URI in a catalog.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func (s *Server) addResources() {
@@ -45,18 +46,11 @@ func (s *Server) resource(read func(v view, uri string) (string, Provenance, err
 }
 
 func (v view) pageResource(uri string) (string, Provenance, error) {
-	e, err := v.excerpt(unescaped(strings.TrimPrefix(uri, snapshot.PageScheme)))
+	e, err := v.excerpt(text.UnescapePath(strings.TrimPrefix(uri, snapshot.PageScheme)))
 	if err != nil {
 		return "", Provenance{}, err
 	}
 	return e.markdown(), provenanceOf(v.snapshot, e.edition), nil
-}
-
-func unescaped(s string) string {
-	if plain, err := url.PathUnescape(s); err == nil {
-		return plain
-	}
-	return s
 }
 
 // canonicalPageURI lets a page's URI have plain slashes. By the rules of URI

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,8 +41,8 @@ DOCENT_TOKEN, if set, is sent to the endpoint of --url.`,
 			if asJSON {
 				format = "json"
 			}
-			if !slices.Contains(doctor.Formats, format) {
-				return fmt.Errorf("there is no format %q; use %s", format, strings.Join(doctor.Formats, ", "))
+			if err := doctor.CheckFormat(format); err != nil {
+				return err
 			}
 			status := newStatusLine(os.Stderr)
 			options.Source, options.Token, options.Progress = strings.Join(args, ""), os.Getenv("DOCENT_TOKEN"), status.progress

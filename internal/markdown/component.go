@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // components has the rule for each known component or shortcode, by its name in lower case.
@@ -122,7 +124,7 @@ func (r *rewriter) unknown(e element) {
 	}
 }
 
-var styleAttributes = wordSet("class classname style width height size color icon slot")
+var styleAttributes = text.WordSet("class classname style width height size color icon slot")
 
 // arguments returns the values of a tag's attributes, less those of style.
 func (r *rewriter) arguments(t tag) string {

@@ -152,5 +152,5 @@ func (f File) lineOf(key *yaml.Node) int {
 		return f.metaLine + key.Line
 	}
 	start := max(0, strings.Index(f.head, "agent"))
-	return lineAt(f.head, start+max(0, strings.Index(f.head[start:], key.Value)))
+	return text.LineAt(f.head, start+max(0, strings.Index(f.head[start:], key.Value)))
 }

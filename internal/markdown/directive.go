@@ -154,7 +154,7 @@ func (r *rewriter) includeElement(e element) {
 	case e.name == "include" && e.paired && end > in.at:
 		q.target, q.region, _ = strings.Cut(strings.TrimSpace(in.text[in.at:end]), "#")
 		q.part, in.at = q.region, end
-		if language := r.attribute(e.tag, "lang"); language != "" || !isMarkdownFile(q.target) {
+		if language := r.attribute(e.tag, "lang"); language != "" || !IsFileName(q.target) {
 			q.isCode, q.info = true, joinWords(" ", cmp.Or(language, extensionOf(q.target)), r.attribute(e.tag, "meta"))
 		}
 	}

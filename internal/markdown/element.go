@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // An element is an opening tag or shortcode, and how it stands in the page.
@@ -14,10 +16,10 @@ type element struct {
 }
 
 var (
-	layoutElements = wordSet(`div section article aside center figure figcaption footer header main nav p details picture form blockquote`)
-	plainElements  = wordSet(`span font small big label button u wbr source link meta col colgroup thead tbody tfoot input track`)
-	unseenElements = wordSet(`script style svg head noscript`)
-	voidElements   = wordSet(`br hr img input source link meta col wbr track`)
+	layoutElements = text.WordSet(`div section article aside center figure figcaption footer header main nav p details picture form blockquote`)
+	plainElements  = text.WordSet(`span font small big label button u wbr source link meta col colgroup thead tbody tfoot input track`)
+	unseenElements = text.WordSet(`script style svg head noscript`)
+	voidElements   = text.WordSet(`br hr img input source link meta col wbr track`)
 	spanMarks      = map[string]string{"b": "**", "strong": "**", "em": "*", "i": "*"}
 )
 

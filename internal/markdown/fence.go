@@ -158,7 +158,7 @@ func (r *rewriter) writeCode() {
 var (
 	tabLabel     = regexp.MustCompile(`\btab=(?:\{\s*"label"\s*:\s*)?"([^"]*)"`)
 	fenceOption  = regexp.MustCompile(`[\w-]+=(?:"[^"]*"|'[^']*'|\{[^}]*\}+|\S*)|\{[^}]*\}`)
-	fenceFlags   = wordSet("wrap expandable lines twoslash nocopy")
+	fenceFlags   = text.WordSet("wrap expandable lines twoslash nocopy")
 	viewerMark   = regexp.MustCompile(`\s*(?://|#|<!--|/\*)\s*\[!code (?:highlight|hl|focus|word)[^\]]*\]\s*(?:-->|\*/)?$`)
 	twoslashFlag = regexp.MustCompile(`^// @(?:no[A-Z]\w*$|(?:errors|module|moduleResolution|target|lib|types|jsx|strict):)`)
 	colourTag    = regexp.MustCompile(`</?(?:font|span|b|u)(?: (?:color|style)=[^<>]*)?>`)

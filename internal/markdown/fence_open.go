@@ -20,7 +20,7 @@ type fenceBody struct {
 // problem says whether the author meant the block to end earlier.
 func (b fenceBody) problem() (text.Problem, bool) {
 	language, _, _ := readFenceInfo(b.info)
-	showsMarkdown := isMarkdownFile("." + language)
+	showsMarkdown := IsFileName("." + language)
 	hidesHeading, afterBlank := false, false
 	for line := range b.lines {
 		width, rest := indentation(strings.TrimRight(line, " \t\n"))

@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"crypto/sha256"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,19 +28,24 @@ type File struct {
 	bodyLine int
 }
 
+// IsFileName reports whether a file's name says that it is Markdown.
+func IsFileName(name string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdown", ".mkd"}, strings.ToLower(path.Ext(name)))
+}
+
 // Open decodes a file and reads its front matter as well as it can be read.
 func Open(path string, data []byte) File {
 	f := File{Path: path, SHA256: sha256.Sum256(data), bodyLine: 1}
 	content := text.Decode(data)
 	if at := strings.IndexByte(content, 0); at >= 0 {
-		f.problem("", lineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
+		f.problem("", text.LineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
 		content = strings.ReplaceAll(content, "\x00", "")
 	} else if at := strings.Index(content, "\uFFFD"); at >= 0 && !utf8.Valid(data) {
-		f.problem("", lineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
+		f.problem("", text.LineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
 	f.head = content[:len(content)-len(f.body)]
-	f.bodyLine, f.Silences = lineAt(content, len(f.head)), Silences(content)
+	f.bodyLine, f.Silences = text.LineAt(content, len(f.head)), Silences(content)
 	f.keepStrayDraft(content)
 	for _, match := range markdownImports(f.body) {
 		f.Imports = append(f.Imports, strings.Clone(match[1]))
@@ -66,8 +73,6 @@ func (f File) WithoutBody() File {
 func (f *File) problem(kind string, line int, message string) {
 	f.Problems = append(f.Problems, text.Problem{Path: f.Path, Line: line, Message: message, Kind: kind})
 }
-
-func lineAt(s string, offset int) int { return 1 + strings.Count(s[:offset], "\n") }
 
 func skipBlankLines(s string) string {
 	first := len(s) - len(strings.TrimLeft(s, " \t\n"))

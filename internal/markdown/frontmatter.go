@@ -134,7 +134,7 @@ func (f *File) readFrontMatter(s, content string) (body string) {
 	if fence != "+++" && (len(fence) < 3 || strings.Trim(fence, "-") != "") {
 		return f.readJSONFrontMatter(s, content)
 	}
-	fenceLine := lineAt(content, len(content)-len(s))
+	fenceLine := text.LineAt(content, len(content)-len(s))
 	for at := start; at < len(s); at = lineEnd(s, at) {
 		line := strings.TrimRight(s[at:lineEnd(s, at)], " \t\n")
 		if line != "..." && (len(line) < 3 || strings.Trim(line, fence[:1]) != "") {

@@ -38,6 +38,6 @@ func (f *File) readJSONFrontMatter(s, content string) (body string) {
 		return s
 	}
 	f.Meta = salvage(jsonComma.ReplaceAllString(s[1:closing[0]], ""))
-	f.problem(text.KindFrontMatter, lineAt(content, len(content)-len(s)), "the front matter is not valid JSON, so only its draft key is read; check its commas and quotes")
+	f.problem(text.KindFrontMatter, text.LineAt(content, len(content)-len(s)), "the front matter is not valid JSON, so only its draft key is read; check its commas and quotes")
 	return s[closing[1]:]
 }

@@ -3,7 +3,6 @@ package markdown
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -110,7 +109,7 @@ func (r *rewriter) tryLoad(q request) (*input, error) {
 	}
 	in := &input{scope: &scope{parent: outer, path: name, part: q.part, depth: outer.depth + 1, syntax: syntaxOf(name, outer.syntax)}, line: 1}
 	in.text = strings.ReplaceAll(text.Decode(data), "\x00", "")
-	if isMarkdownFile(name) {
+	if IsFileName(name) {
 		f := Open(name, data)
 		if f.Meta.Draft() {
 			return nil, errors.New("it is a draft")
@@ -130,10 +129,6 @@ func (r *rewriter) tryLoad(q request) (*input, error) {
 	}
 	r.budget += 16 * len(in.text)
 	return in, nil
-}
-
-func isMarkdownFile(name string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdown", ".mkd"}, strings.ToLower(path.Ext(name)))
 }
 
 // regionMark matches the comments that open and close a region, in each generator's form.
@@ -170,7 +165,7 @@ func (in *input) takeRegion(name string) bool {
 			open--
 		}
 	}
-	if start < 0 && isMarkdownFile(in.path) {
+	if start < 0 && IsFileName(in.path) {
 		start, end = sectionNamed(in.text, name)
 	}
 	if start < 0 {

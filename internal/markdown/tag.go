@@ -3,6 +3,8 @@ package markdown
 import (
 	"html"
 	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A tag is one tag of HTML or JSX.
@@ -121,19 +123,11 @@ func isNameByte(c byte) bool    { return isWordByte(c) || c == '-' || c == '_' |
 
 // htmlElements are the names that mean markup. Any other, as in List<String>
 // or <your-key>, is a word of the text.
-var htmlElements = wordSet(`a abbr address article aside audio b big blockquote br button caption center cite code col
+var htmlElements = text.WordSet(`a abbr address article aside audio b big blockquote br button caption center cite code col
 	colgroup dd del details dfn div dl dt em figcaption figure font footer form h1 h2 h3 h4 h5 h6 header hr i iframe img
 	input ins kbd label li link main mark meta nav ol p picture pre q s samp script section small source span strike strong
 	style sub summary sup svg table tbody td tfoot th thead tr tt u ul var video wbr`)
 
 func (t tag) isHTML() bool {
 	return htmlElements[strings.ToLower(t.name)] || len(t.attributes) > 0 && t.attributes[0].value != ""
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

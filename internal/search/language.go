@@ -24,6 +24,8 @@ import (
 	"github.com/blevesearch/snowballstem/swedish"
 	"github.com/blevesearch/snowballstem/tamil"
 	"github.com/blevesearch/snowballstem/turkish"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A Language says how words are stemmed and which carry no meaning alone.
@@ -35,7 +37,7 @@ type Language struct {
 // English also serves text whose language is not known.
 var English = &Language{
 	stemmer: english.Stem,
-	stopWords: wordSet(`a about also am an and any are aren as at be because been being but by can could d did didn do does
+	stopWords: text.WordSet(`a about also am an and any are aren as at be because been being but by can could d did didn do does
 		doesn doing don for from had has have having he her here his how i if in into is isn it its just ll m me might my
 		of on or our s shall she should so some such t than that the their them then there these they this those to
 		too us ve very was wasn we were what when where whether which while who whom whose why will with won would you your`),
@@ -78,12 +80,4 @@ func (l *Language) stem(word string) string {
 func isAbbreviationPlural(word string) bool {
 	head, ok := strings.CutSuffix(word, "us")
 	return ok && len(head) >= 2 && !strings.ContainsAny(head, "aeiouyl")
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/script"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -47,7 +48,7 @@ func (g *docusaurus) readLocales(c script.Value) (folders []docusaurusFolder) {
 	declared := c.Get("i18n", "locales")
 	names := declared.Strings()
 	if g.doubt(declared, "i18n.locales", "locales", "the folders in "+dir+" are taken as locales"); !declared.Complete() {
-		files, _ := g.tree.Files(dir, IsMarkdown) // without the folder there are no translations
+		files, _ := g.tree.Files(dir, markdown.IsFileName) // without the folder there are no translations
 		for _, file := range files {
 			name, _, _ := strings.Cut(source.Rel(file, dir), "/")
 			names = append(names, name)

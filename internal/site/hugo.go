@@ -84,7 +84,7 @@ func loadHugo(s *Site, tree *source.Tree, file string) (generator, error) {
 func (h *hugo) folders() []string {
 	folders := []string{h.site.Root}
 	for _, mount := range h.mounts {
-		if IsMarkdown(mount.source) {
+		if markdown.IsFileName(mount.source) {
 			h.site.guess("", "the file "+mount.source+" is mounted by itself, and is not served")
 		}
 		folders = append(folders, mount.source)
@@ -277,7 +277,7 @@ func (h *hugo) navigation(_ Scope, pages []Placed) []*Node {
 func (h *hugo) includePaths(include markdown.Include) (paths []string) {
 	if from := h.byFile[include.From]; from != nil {
 		name := include.Target
-		if IsMarkdown(name) {
+		if markdown.IsFileName(name) {
 			name = stemOf(name)
 		}
 		if base := path.Base(name); base == "index" || base == "_index" {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/script"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -43,7 +44,7 @@ func (b *mdbook) writtenMenu() (menu Menu) {
 
 func (m *mkdocs) writtenMenu() (menu Menu) {
 	m.menu(m.config.Get("nav"), "", func(_, name string) *Node {
-		if IsMarkdown(name) && !strings.ContainsAny(name, "*|") {
+		if markdown.IsFileName(name) && !strings.ContainsAny(name, "*|") {
 			file := path.Join(m.dir, name)
 			if _, marked := m.languages.built[strings.Split(name, "/")[0]]; m.languages.byFolder && !marked {
 				file = path.Join(m.dir, m.languages.main, name)

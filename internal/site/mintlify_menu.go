@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -144,7 +145,7 @@ func (m *mintlifyMenu) version(label string) string {
 // add notes a page and returns its slug.
 func (m *mintlifyMenu) add(page string, entry mintlifyEntry) string {
 	slug := path.Join(".", page)
-	if IsMarkdown(slug) {
+	if markdown.IsFileName(slug) {
 		slug = stemOf(slug)
 	}
 	if earlier, repeated := m.pages[slug]; repeated {

@@ -3,16 +3,10 @@ package site
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
-
-// IsMarkdown reports whether a file's name says that it is Markdown.
-func IsMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdown", ".mkd"}, strings.ToLower(path.Ext(name)))
-}
 
 // IsIndex reports whether a file with this name, less its extension, stands
 // for its folder.

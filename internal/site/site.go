@@ -109,7 +109,7 @@ func (s *Site) Files(tree *source.Tree) ([]string, error) {
 		case !tree.IsDir(dir):
 			continue
 		}
-		found, err := tree.Files(dir, func(name string) bool { return IsMarkdown(name) && !s.exclude.Match(name) })
+		found, err := tree.Files(dir, func(name string) bool { return markdown.IsFileName(name) && !s.exclude.Match(name) })
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the folder %s: %w", dir, err)
 		}

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"fmt"
-	"net/url"
 	"path"
 	"strings"
 	"sync"
@@ -124,7 +123,7 @@ func route(address string) string {
 }
 
 func trimPageExtension(address string) string {
-	if site.IsMarkdown(address) {
+	if markdown.IsFileName(address) {
 		return strings.TrimSuffix(address, path.Ext(address))
 	}
 	return trimHTMLExtension(address)
@@ -156,12 +155,4 @@ func escapePath(address string) string {
 		}
 	}
 	return escaped.String()
-}
-
-// unescapePath leaves a path with a stray percent sign as it is.
-func unescapePath(address string) string {
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		return unescaped
-	}
-	return address
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A ChangeKind says what became of a page or a section.
@@ -94,7 +95,7 @@ func (p *pairing) pair(sign func(*Edition, *Page) string, accept func(old, fresh
 // destination is the page to which the later edition sends a page's address.
 func (p *pairing) destination(e *Edition, page *Page) string {
 	if e == p.before {
-		if target, _, _ := p.after.addresses.follow(unescapePath(page.Key)); target != nil {
+		if target, _, _ := p.after.addresses.follow(text.UnescapePath(page.Key)); target != nil {
 			return target.Key
 		}
 	}
@@ -126,7 +127,7 @@ func ChangesUnder(changes []Change, prefix string, wholeNames bool) (kept []Chan
 	if len(changes) == 0 {
 		return nil
 	}
-	folder := "/" + strings.Trim(escapePath(unescapePath(pathOf(prefix))), "/*")
+	folder := "/" + strings.Trim(escapePath(text.UnescapePath(pathOf(prefix))), "/*")
 	under := map[*Page]bool{}
 	for _, e := range []*Edition{changes[0].before, changes[0].after} {
 		for i, allowed := range e.Under(prefix, wholeNames) {

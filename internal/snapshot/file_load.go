@@ -19,8 +19,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/parallel"
-	"github.com/docent-mcp/docent/internal/site"
 )
 
 const (
@@ -41,7 +41,7 @@ func IsFile(ctx context.Context, location string) bool {
 		if err != nil {
 			return filepath.Ext(location) == fileExtension && !strings.Contains(location, ":/")
 		}
-		return info.Mode().IsRegular() && (!site.IsMarkdown(location) || startsWithMagic(location))
+		return info.Mode().IsRegular() && (!markdown.IsFileName(location) || startsWithMagic(location))
 	}
 	if address.User != nil || path.Ext(strings.TrimSuffix(address.Path, "/")) == ".git" {
 		return false

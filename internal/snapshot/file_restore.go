@@ -11,6 +11,7 @@ import (
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // What a loaded item is taken to cost, in bytes, so that a small file cannot
@@ -144,7 +145,7 @@ func (u *unpacker) table(r *siteRecord) *addresses {
 			page.content = &u.contents[p.content-1]
 			page.Document = page.content.doc
 		}
-		t.add(page, unescapePath(p.address))
+		t.add(page, text.UnescapePath(p.address))
 		page.Key = p.key
 	}
 	return t

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/docent-mcp/docent/internal/atomicfile"
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/record"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
@@ -54,21 +56,16 @@ func replaceFile(name string, data []byte) error {
 	}
 	if old, err := os.Stat(name); err == nil && !old.Mode().IsRegular() {
 		return errors.New("it is a folder or a device; name a file")
-	} else if err == nil && old.Size() > 0 && site.IsMarkdown(name) && !startsWithMagic(name) {
+	} else if err == nil && old.Size() > 0 && markdown.IsFileName(name) && !startsWithMagic(name) {
 		return errors.New("it is a Markdown file, whose text would be lost; name another, such as docs.docent")
 	} else if err == nil {
 		mode = old.Mode().Perm()
 	}
-	temp, err := os.CreateTemp(filepath.Dir(name), ".docent-*.tmp")
-	if err != nil {
-		return fmt.Errorf("%w; name a file in a folder that exists and that you may write to", withoutLocation(err))
+	err := atomicfile.Write(name, data, mode)
+	if folder, ok := errors.AsType[atomicfile.FolderError](err); ok {
+		return fmt.Errorf("%w; name a file in a folder that exists and that you may write to", withoutLocation(folder.Unwrap()))
 	}
-	defer func() { _ = os.Remove(temp.Name()) }() // it is gone once renamed
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
+	return err
 }
 
 // A packer numbers what editions share, in the order that it meets them.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // withheldTarget stands in a stored redirect for the address of a withheld page.
@@ -41,7 +42,7 @@ func (t *addresses) endsWithheld(target string) bool {
 	if !markdown.IsInternal(name) {
 		return false
 	}
-	name = "/" + strings.TrimPrefix(unescapePath(name), "/")
+	name = "/" + strings.TrimPrefix(text.UnescapePath(name), "/")
 	address := t.site.Base + t.belowBase(name)
 	if !t.withheldRoutes[routeDigest(address)] || t.at(address) != nil || t.at(t.site.Base+name) != nil || t.untranslated(address) != nil {
 		return false

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -84,7 +83,7 @@ func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 			return name, data, nil
 		case errors.Is(err, source.ErrHidden):
 			// A later folder may have the file. Builds do write Markdown fragments as dot files.
-			if !site.IsMarkdown(name) || !IsBuilt(r.tree, name) {
+			if !markdown.IsFileName(name) || !IsBuilt(r.tree, name) {
 				hidden = err
 			}
 		case errors.Is(err, source.ErrIgnored):
@@ -127,7 +126,7 @@ func (r *recorder) read(name string) ([]byte, error) {
 	if err == nil && r.table.withholds(in.Target()) { // through a link
 		data, in.withheld, err = nil, true, errWithheld
 	}
-	if target := in.Target(); err == nil && target != name && site.IsMarkdown(target) && markdown.Open(target, data).Meta.Draft() {
+	if target := in.Target(); err == nil && target != name && markdown.IsFileName(target) && markdown.Open(target, data).Meta.Draft() {
 		data, err = nil, errWithheld // the link's own name may not say that it is Markdown
 	}
 	if !slices.Contains(r.content.includes, in) {

@@ -11,6 +11,7 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // An Outcome says where a link ends.
@@ -93,10 +94,10 @@ func (j *Judge) Follow(page *Page, from, target string) Destination {
 	name, suffix := splitTarget(strings.TrimSpace(target))
 	d := Destination{Page: page}
 	if name != "" {
-		d = j.follow(surroundings{j.tree, j.table, page}, cmp.Or(from, page.Path), unescapePath(name))
+		d = j.follow(surroundings{j.tree, j.table, page}, cmp.Or(from, page.Path), text.UnescapePath(name))
 	}
 	if _, fragment, _ := strings.Cut(suffix, "#"); d.Page != nil && d.Anchor == "" {
-		d.Anchor = unescapePath(fragment)
+		d.Anchor = text.UnescapePath(fragment)
 	}
 	return d
 }
@@ -104,7 +105,7 @@ func (j *Judge) Follow(page *Page, from, target string) Destination {
 func (j *Judge) follow(s surroundings, from, name string) Destination {
 	files := j.filesFor(s.page, from, name)
 	address, inSite := j.addressFor(s, name)
-	byFile := site.IsMarkdown(name) && name[0] != '/' && !j.rules.ServesMarkdown
+	byFile := markdown.IsFileName(name) && name[0] != '/' && !j.rules.ServesMarkdown
 	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
 		return Destination{Page: page}
 	}
@@ -117,7 +118,7 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	if j.rules.Repository {
 		// Without a generator, only the link itself can say where a slash starts.
 		unrooted := name[0] == '/' && !j.startsInDocs(name) && j.respelled(s.page, from, name) == ""
-		if d, found := j.redirected(address); found || unrooted && !site.IsMarkdown(name) {
+		if d, found := j.redirected(address); found || unrooted && !markdown.IsFileName(name) {
 			return d
 		}
 		if unrooted || j.rules.Foreign && (!byFile && !site.IsMedia(name) || s.fileAbove(name) != nil) {
@@ -154,9 +155,9 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 func (j *Judge) startsInDocs(name string) bool {
 	first, _, nested := strings.Cut(name[1:], "/")
 	if nested {
-		return j.index().topFolders[first] && (site.IsMarkdown(name) || path.Ext(name) == "")
+		return j.index().topFolders[first] && (markdown.IsFileName(name) || path.Ext(name) == "")
 	}
-	return site.IsMarkdown(name)
+	return markdown.IsFileName(name)
 }
 
 // maxKeyword is the length of a target such as "g", which a site's template gives a meaning.
@@ -200,7 +201,7 @@ func (j *Judge) filesFor(page *Page, from, name string) (files []string) {
 func (j *Judge) addressFor(s surroundings, name string) (address string, inSite bool) {
 	t := j.table
 	if name[0] != '/' {
-		here := t.belowBase(unescapePath(s.page.Address))
+		here := t.belowBase(text.UnescapePath(s.page.Address))
 		return s.browse(name), !source.Within(path.Join(".", here[:strings.LastIndexByte(here, '/')+1], name), "..")
 	}
 	if t.site.Base == "" || t.belowBase(name) != name && (!t.site.LinksOmitBase || t.at(t.site.Base+name) == nil) {
@@ -223,7 +224,7 @@ func (j *Judge) pageFor(s surroundings, files []string, name, address string, by
 			return page
 		}
 	}
-	if site.IsMarkdown(name) && (name[0] == '/' || j.rules.FromRoot && name[0] != '.') {
+	if markdown.IsFileName(name) && (name[0] == '/' || j.rules.FromRoot && name[0] != '.') {
 		return s.fileAbove(name)
 	}
 	return nil
@@ -237,7 +238,7 @@ func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
 		}
 	}
 	for _, file := range files {
-		if stem := trimHTMLExtension(file); !site.IsMarkdown(file) && !site.IsMedia(file) {
+		if stem := trimHTMLExtension(file); !markdown.IsFileName(file) && !site.IsMedia(file) {
 			for _, ending := range slices.Concat(pageEndings, []string{".html", "/index.html", ".ipynb", ".rst", ".adoc", ".mdoc"}) {
 				if j.tree.Has(stem+ending) && j.table.byPath[stem+ending] == nil {
 					return j.unserved(stem + ending), true
@@ -264,7 +265,7 @@ func (j *Judge) isBuilt(file string) bool {
 func (j *Judge) unserved(file string) Destination {
 	s, reason := j.table.site, ""
 	switch {
-	case !site.IsMarkdown(file) || j.isBuilt(file):
+	case !markdown.IsFileName(file) || j.isBuilt(file):
 	case j.table.excluded[file]:
 		reason = "is a draft, ignored or behind a login"
 	case s.Narrows(file):

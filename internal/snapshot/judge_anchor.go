@@ -23,7 +23,7 @@ func (j *Judge) Anchor(page *Page, id string) Outcome {
 	ids := j.ids.get(page.Path, func() map[string]bool {
 		ids := map[string]bool{}
 		for _, id := range page.IDs() {
-			ids[norm.NFC.String(unescapePath(id))] = true
+			ids[norm.NFC.String(text.UnescapePath(id))] = true
 		}
 		return ids
 	})

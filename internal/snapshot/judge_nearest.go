@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -30,7 +31,7 @@ func (j *Judge) indexPages() pageIndex {
 	t := j.table
 	index := pageIndex{byName: map[string][]*Page{}, byFolder: map[string]map[string]*Page{}, topFolders: map[string]bool{}, twins: map[string]bool{}}
 	for _, page := range t.pages {
-		address := unescapePath(page.Address)
+		address := text.UnescapePath(page.Address)
 		for _, key := range []string{looseRoute(page.Path), looseRoute(address)} {
 			dir, name := path.Split(key)
 			if same := index.byName[name]; len(same) == 0 || same[len(same)-1] != page {
@@ -62,7 +63,7 @@ func (j *Judge) indexPages() pageIndex {
 // link's own style. It is sure if there is no other remedy.
 func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure bool) {
 	written, suffix := splitTarget(target)
-	name := unescapePath(written)
+	name := text.UnescapePath(written)
 	from = cmp.Or(from, page.Path)
 	if name == "" {
 		return "", false
@@ -75,7 +76,7 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 	}
 	s := surroundings{j.tree, j.table, page}
 	key, _ := j.addressFor(s, name)
-	if name[0] != '/' && (site.IsMarkdown(name) || j.rules.Repository) {
+	if name[0] != '/' && (markdown.IsFileName(name) || j.rules.Repository) {
 		key = path.Join(path.Dir(from), name)
 	}
 	meant, sure := j.nearestPage(page, looseRoute(key))
@@ -122,8 +123,8 @@ func (j *Judge) nearestPage(from *Page, key string) (page *Page, sure bool) {
 
 // spellings returns ways to name a page that are in the style of another link.
 func (j *Judge) spellings(s surroundings, from, like string, page *Page) []string {
-	t, address, file := j.table, unescapePath(page.Address), page.Path
-	if !site.IsMarkdown(like) {
+	t, address, file := j.table, text.UnescapePath(page.Address), page.Path
+	if !markdown.IsFileName(like) {
 		ending := like[len(trimHTMLExtension(trimFinalSlash(like))):]
 		if file = trimPageExtension(file) + ending; ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
 			address = trimHTMLExtension(trimFinalSlash(address)) + ending
@@ -133,13 +134,13 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 		if t.belowBase(like) == like {
 			address = t.belowBase(address)
 		}
-		if site.IsMarkdown(like) {
+		if markdown.IsFileName(like) {
 			return []string{"/" + source.Rel(file, t.site.Root), "/" + file}
 		}
 		return []string{address}
 	}
 	forms := []string{relativeTo(path.Dir(from), file)}
-	if !site.IsMarkdown(like) && !j.rules.Repository {
+	if !markdown.IsFileName(like) && !j.rules.Repository {
 		forms = slices.Insert(forms, 0, relativeTo(s.browse("."), address))
 	}
 	for i, form := range forms {
@@ -175,7 +176,7 @@ func (j *Judge) respelled(page *Page, from, name string) string {
 	}
 	for _, file := range j.filesNamed(page, from, name) {
 		actual := j.actualCase(file)
-		if actual == "" || actual == file || site.IsMarkdown(actual) && j.unserved(actual).Outcome == Withheld || !j.rules.ShowsFolders && j.tree.IsDir(actual) {
+		if actual == "" || actual == file || markdown.IsFileName(actual) && j.unserved(actual).Outcome == Withheld || !j.rules.ShowsFolders && j.tree.IsDir(actual) {
 			continue
 		}
 		parts, actualParts := strings.Split(trimFinalSlash(name), "/"), strings.Split(actual, "/")

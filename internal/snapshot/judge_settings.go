@@ -8,6 +8,7 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // Entry judges an entry of the navigation. It needs a tree.
@@ -16,7 +17,7 @@ func (j *Judge) Entry(entry site.MenuEntry) Outcome {
 	switch {
 	case entry.Address != "":
 		name, _ := splitTarget(entry.Address)
-		return j.address(t.site.Base + unescapePath(name)).Outcome
+		return j.address(t.site.Base + text.UnescapePath(name)).Outcome
 	case entry.File == "":
 		return Missing
 	}
@@ -67,7 +68,7 @@ func (j *Judge) Redirect(rule site.Redirect) (d Destination, loops bool) {
 		if !markdown.IsInternal(name) {
 			return Destination{}, false
 		}
-		name = "/" + strings.TrimPrefix(unescapePath(name), "/")
+		name = "/" + strings.TrimPrefix(text.UnescapePath(name), "/")
 		below := t.belowBase(name)
 		if page := t.at(t.site.Base + name); page != nil {
 			return Destination{Page: page}, false

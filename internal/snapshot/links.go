@@ -5,8 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // Resolve turns a link to a page into that page's URL, and any other link
@@ -16,7 +17,7 @@ func (s surroundings) Resolve(target, from string) string {
 	if name == "" {
 		return s.page.URL + suffix
 	}
-	name = unescapePath(name)
+	name = text.UnescapePath(name)
 	t := s.table
 	if name[0] == '/' {
 		if page := s.rooted(name); page != nil {
@@ -47,7 +48,7 @@ func (s surroundings) Resolve(target, from string) string {
 // the base, or as a file below the content root or the project's.
 func (s surroundings) rooted(name string) *Page {
 	t := s.table
-	if site.IsMarkdown(name) {
+	if markdown.IsFileName(name) {
 		if page := s.fileAbove(name); page != nil {
 			return page
 		}
@@ -64,7 +65,7 @@ func (s surroundings) relative(name, from string) *Page {
 	if page := t.byPath[path.Join(path.Dir(cmp.Or(from, s.page.Path)), name)]; page != nil {
 		return page
 	}
-	if !site.IsMarkdown(name) {
+	if !markdown.IsFileName(name) {
 		if page := t.at(s.browse(name)); page != nil {
 			return page
 		}
@@ -72,14 +73,14 @@ func (s surroundings) relative(name, from string) *Page {
 	if page := s.file(path.Join(path.Dir(s.page.Path), name)); page != nil {
 		return page
 	}
-	if site.IsMarkdown(name) && t.site.GeneratorPath != "" && name[0] != '.' {
+	if markdown.IsFileName(name) && t.site.GeneratorPath != "" && name[0] != '.' {
 		return s.fileAbove(name)
 	}
 	return nil
 }
 
 func (s surroundings) browse(name string) string {
-	address := unescapePath(s.page.Address)
+	address := text.UnescapePath(s.page.Address)
 	joined := path.Join(address[:strings.LastIndexByte(address, '/')+1], name)
 	if strings.HasSuffix(name, "/") && joined != "/" {
 		joined += "/"
@@ -105,7 +106,7 @@ var pageEndings = []string{".md", ".mdx", "/index.md", "/index.mdx", "/_index.md
 
 // file finds a page by its source path, with or without the extension, or by its folder.
 func (s surroundings) file(name string) *Page {
-	if page := s.table.byPath[name]; page != nil || site.IsMarkdown(name) {
+	if page := s.table.byPath[name]; page != nil || markdown.IsFileName(name) {
 		return page
 	}
 	name = trimHTMLExtension(name)

@@ -27,7 +27,7 @@ func looseRoute(name string) string { return route(strings.ToLower(norm.NFC.Stri
 func (t *addresses) indexLooseNames() looseNames {
 	names := looseNames{make(map[string][]*Page, 2*len(t.pages)), make(map[string][]*Page, len(t.pages))}
 	for _, page := range t.pages {
-		address, file := looseRoute(unescapePath(page.Address)), looseRoute(page.Path)
+		address, file := looseRoute(text.UnescapePath(page.Address)), looseRoute(page.Path)
 		names.byRoute[address] = append(names.byRoute[address], page)
 		if file != address {
 			names.byRoute[file] = append(names.byRoute[file], page)
@@ -68,7 +68,7 @@ func Find(editions []*Edition, name string) (matches []Match) {
 	whole := pathOf(name)
 	short, anchor, _ := strings.Cut(whole, "#")
 	short, _, _ = strings.Cut(short, "?")
-	short, anchor = unescapePath(short), unescapePath(anchor)
+	short, anchor = text.UnescapePath(short), text.UnescapePath(anchor)
 	for _, find := range []func(e *Edition) Match{
 		func(e *Edition) Match { return Match{Page: e.addresses.byPath[whole]} },
 		func(e *Edition) Match {
@@ -131,13 +131,13 @@ func (e *Edition) similar(name string) []*Page {
 	if strings.HasPrefix(name, "/") {
 		return nil // an address is whole; only a slug may be the end of one
 	}
-	return own(names.bySlug[path.Base(key)], func(page *Page) bool { return strings.HasSuffix(looseRoute(unescapePath(page.Address)), "/"+key) })
+	return own(names.bySlug[path.Base(key)], func(page *Page) bool { return strings.HasSuffix(looseRoute(text.UnescapePath(page.Address)), "/"+key) })
 }
 
 // Candidates returns up to n pages that a name which finds none could mean.
 func (e *Edition) Candidates(name string, n int) []*Page {
 	name, _ = splitTarget(pathOf(name))
-	name = unescapePath(name)
+	name = text.UnescapePath(name)
 	names, key := e.addresses.loose(), looseRoute(name)
 	var similar []*Page
 	for _, slug := range text.Nearest(path.Base(key), maps.Keys(names.bySlug), n) {
@@ -169,11 +169,11 @@ func commonPrefix(a, b string) (n int) {
 // source path, or returns nil if none does. With wholeNames, "/guide" leaves
 // out "/guides".
 func (e *Edition) Under(prefix string, wholeNames bool) []bool {
-	prefix = unescapePath(strings.TrimRight(pathOf(prefix), "*"))
+	prefix = text.UnescapePath(strings.TrimRight(pathOf(prefix), "*"))
 	rooted := "/" + strings.Trim(prefix, "/")
 	under, found := make([]bool, len(e.Pages)), false
 	for _, form := range []func(*Page) (name, prefix string){
-		func(p *Page) (string, string) { return unescapePath(p.Address), trimFinalSlash(rooted) },
+		func(p *Page) (string, string) { return text.UnescapePath(p.Address), trimFinalSlash(rooted) },
 		func(p *Page) (string, string) { return p.placement.Address, rooted },
 		func(p *Page) (string, string) { return p.Path, rooted[1:] },
 	} {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 const maxRedirects = 10
@@ -31,11 +32,11 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 		}
 		name, suffix := splitTarget(target)
 		if _, fragment, ok := strings.Cut(suffix, "#"); ok {
-			anchor = unescapePath(fragment)
+			anchor = text.UnescapePath(fragment)
 		}
-		address = t.site.Base + t.belowBase("/"+strings.TrimPrefix(unescapePath(name), "/"))
+		address = t.site.Base + t.belowBase("/"+strings.TrimPrefix(text.UnescapePath(name), "/"))
 		if page = t.at(address); page == nil {
-			page = t.at(t.site.Base + "/" + strings.TrimPrefix(unescapePath(name), "/"))
+			page = t.at(t.site.Base + "/" + strings.TrimPrefix(text.UnescapePath(name), "/"))
 		}
 		if page != nil {
 			return page, anchor, ""
@@ -82,7 +83,7 @@ func (t *addresses) redirect(address string) (target string, ok bool) {
 		} else if r.ToFile != "" {
 			continue
 		}
-		if target, ok := rewrite(r.To, strings.Split(route(t.belowBase(unescapePath(r.From))), "/"), asked); ok {
+		if target, ok := rewrite(r.To, strings.Split(route(t.belowBase(text.UnescapePath(r.From))), "/"), asked); ok {
 			return target, true
 		}
 	}

@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -78,4 +79,24 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// LineAt returns the number of the line that holds an offset, or of the last.
+func LineAt(s string, offset int) int { return 1 + strings.Count(s[:min(offset, len(s))], "\n") }
+
+// WordSet returns the set of the words in a list that spaces separate.
+func WordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// UnescapePath decodes a URL path. One with a stray percent sign stays as it is.
+func UnescapePath(address string) string {
+	if unescaped, err := url.PathUnescape(address); err == nil {
+		return unescaped
+	}
+	return address
 }
