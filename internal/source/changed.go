@@ -28,20 +28,20 @@ func (t *Tree) LastChanged(files []string) map[string]string {
 	return days
 }
 
-// A Change is a commit, with its day in UTC.
-type Change struct{ Commit, Day string }
+// A DatedCommit is a commit, with its day in UTC.
+type DatedCommit struct{ Commit, Day string }
 
 // Outdated takes the original of each of some files, and returns those whose
 // original a later commit changed, with the last such commit. The first-parent
 // line says what is later, since dates do not survive a rebase. It is not
 // complete if ctx ended first.
-func (t *Tree) Outdated(ctx context.Context, originals map[string]string) (outdated map[string]Change, complete bool) {
+func (t *Tree) Outdated(ctx context.Context, originals map[string]string) (outdated map[string]DatedCommit, complete bool) {
 	copies := map[string][]string{}
 	for name, original := range originals {
 		copies[original] = append(copies[original], name)
 	}
 	w := t.newChangeWalk(slices.AppendSeq(slices.Collect(maps.Keys(originals)), maps.Keys(copies)))
-	outdated = map[string]Change{}
+	outdated = map[string]DatedCommit{}
 	for !w.done() && ctx.Err() == nil {
 		change, changed := w.step()
 		for _, name := range changed {
@@ -117,9 +117,9 @@ func (w *changeWalk) commit(id plumbing.Hash) *object.Commit {
 }
 
 // step passes one commit, and returns the wanted files that it changed.
-func (w *changeWalk) step() (Change, []string) {
+func (w *changeWalk) step() (DatedCommit, []string) {
 	newer, older := w.next, plumbing.ZeroHash
-	change := Change{newer.Hash.String(), newer.Committer.When.UTC().Format(time.DateOnly)}
+	change := DatedCommit{newer.Hash.String(), newer.Committer.When.UTC().Format(time.DateOnly)}
 	if w.next = nil; len(newer.ParentHashes) > 0 {
 		if w.next = w.commit(newer.ParentHashes[0]); w.next == nil {
 			return change, nil // a shallow clone lacks the parent, so nothing more is known
