@@ -12,23 +12,6 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// handshake adds the instructions, which follow the site's configuration.
-func (s *Server) handshake(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		result, err := next(ctx, method, req)
-		if err != nil {
-			return nil, err
-		}
-		switch result := result.(type) {
-		case *mcp.InitializeResult:
-			result.Instructions = instructions(s.live.About())
-		case *mcp.DiscoverResult:
-			result.Instructions = instructions(s.live.About())
-		}
-		return result, nil
-	}
-}
-
 // instructions keeps its own part short, since some clients cut at 2 KB and
 // the site's part comes after it.
 func instructions(s snapshot.About) string {

@@ -1,14 +1,11 @@
 package reader
 
 import (
-	"context"
 	"fmt"
-	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/mcpserver"
 )
 
 func (s *Server) addPrompts() {
@@ -33,16 +30,5 @@ func (s *Server) addPrompts() {
 }
 
 func (s *Server) addPrompt(prompt mcp.Prompt, steps string) {
-	argument := prompt.Arguments[0].Name
-	s.mcp.AddPrompt(&prompt, func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		value := strings.TrimSpace(req.Params.Arguments[argument])
-		if value == "" {
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("Argument %q is empty. %s", argument, prompt.Arguments[0].Description)}
-		}
-		message := fmt.Sprintf(steps, s.live.About().Name) + "\n\n" + markdown.Fenced("text", value)
-		return &mcp.GetPromptResult{
-			Description: prompt.Description,
-			Messages:    []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: message}}},
-		}, nil
-	})
+	mcpserver.AddPrompt(s.mcp, prompt, func() string { return fmt.Sprintf(steps, s.live.About().Name) })
 }

@@ -103,7 +103,7 @@ func Over(snap *snapshot.Snapshot) *Server {
 func newServer(release string, logger *slog.Logger) *Server {
 	s := &Server{}
 	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(release, "unknown")}
-	s.mcp = mcpserver.New(identity, logger, s.handshake, s.awaitSnapshot, canonicalPageURI)
+	s.mcp = mcpserver.New(identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
 	s.addResources()
 	s.addPrompts()
 	s.routes = s.newRoutes()

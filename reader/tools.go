@@ -88,7 +88,7 @@ func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handl
 	if !s.offered.locales {
 		tool.Omit = append(tool.Omit, "locale")
 	}
-	mcpserver.AddReadOnly(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
+	mcpserver.Add(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
 		v, err := selectView(s.live.Current(), (*args).scope())
 		if err != nil {
 			return reply, err

@@ -13,7 +13,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// decode fills args from a call's arguments. Clients send numbers and lists
+// decode fills args from a call's arguments. Clients send numbers, booleans and lists
 // as strings, and absent values as null or "", so all of these are taken.
 func (ps parameters) decode(raw json.RawMessage, args reflect.Value) *Failure {
 	var given map[string]json.RawMessage
@@ -27,12 +27,20 @@ func (ps parameters) decode(raw json.RawMessage, args reflect.Value) *Failure {
 		field := args.FieldByIndex(p.field)
 		value := scalar(given[p.name])
 		var failure *Failure
-		switch absent := strings.TrimSpace(value) == ""; {
+		absent := strings.TrimSpace(value) == ""
+		if p.verbatim {
+			absent = len(given[p.name]) == 0 || string(given[p.name]) == "null"
+		}
+		switch {
 		case absent && p.kind == reflect.Int:
 			field.SetInt(int64(p.fallback))
 		case absent:
 		case p.kind == reflect.Int:
 			failure = p.setNumber(field, value)
+		case p.kind == reflect.Bool:
+			failure = p.setBool(field, value)
+		case p.items != nil:
+			failure = p.setObjects(field, value)
 		case p.kind == reflect.Slice:
 			failure = p.setList(field, value)
 		case given[p.name][0] == '{' || given[p.name][0] == '[':
@@ -42,7 +50,7 @@ func (ps parameters) decode(raw json.RawMessage, args reflect.Value) *Failure {
 		default:
 			field.SetString(value)
 		}
-		if failure == nil && p.required && field.IsZero() {
+		if failure == nil && p.required && (absent || p.kind == reflect.Slice && field.Len() == 0) {
 			failure = Invalid(fmt.Sprintf("Send it. %s", p.help), "Argument %q is required and must not be empty.", p.name)
 		}
 		if failure != nil {
@@ -78,11 +86,47 @@ func (p parameter) setList(field reflect.Value, value string) *Failure {
 	if first := strings.TrimSpace(value)[0]; (first == '[' || first == '{') && json.Unmarshal([]byte(value), &items) != nil {
 		return Invalid(`Send a list such as ["a", "b"].`, "Argument %q is not a list of strings.", p.name)
 	}
-	if p.max > 0 && len(items) > p.max {
-		return Invalid("Split them over several calls.", "Argument %q has %d items; the limit is %d.", p.name, len(items), p.max)
+	if failure := p.checkCount(len(items)); failure != nil {
+		return failure
 	}
 	if len(items) > 0 {
 		field.Set(reflect.ValueOf(items))
+	}
+	return nil
+}
+
+func (p parameter) checkCount(items int) *Failure {
+	if p.max > 0 && items > p.max {
+		return Invalid("Split them over several calls.", "Argument %q has %d items; the limit is %d.", p.name, items, p.max)
+	}
+	return nil
+}
+
+func (p parameter) setObjects(field reflect.Value, value string) *Failure {
+	items := []json.RawMessage{json.RawMessage(value)}
+	if strings.TrimSpace(value)[0] != '{' && json.Unmarshal([]byte(value), &items) != nil {
+		return Invalid("Send a list of objects with "+p.items.names()+".", "Argument %q is not a list.", p.name)
+	}
+	if failure := p.checkCount(len(items)); failure != nil {
+		return failure
+	}
+	field.Set(reflect.MakeSlice(field.Type(), len(items), len(items)))
+	for i, item := range items {
+		if failure := p.items.decode(item, field.Index(i)); failure != nil {
+			failure.Message = fmt.Sprintf("In %s[%d]: %s", p.name, i, failure.Message)
+			return failure
+		}
+	}
+	return nil
+}
+
+func (p parameter) setBool(field reflect.Value, value string) *Failure {
+	switch strings.ToLower(strings.TrimSpace(value)) {
+	case "true":
+		field.SetBool(true)
+	case "false":
+	default:
+		return Invalid("Correct it or leave it out.", "Argument %q must be true or false, not %q.", p.name, text.Shorten(value, 40))
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ type Failure struct {
 	Candidates []string `json:"candidates,omitzero"`
 	// RedirectsTo is where an address leads, if that is outside the docs.
 	RedirectsTo string `json:"redirectsTo,omitempty"`
+	// CurrentSHA256 and Diff say what has become of a file since the caller read it.
+	CurrentSHA256 string `json:"currentSha256,omitempty"`
+	Diff          string `json:"diff,omitempty"`
 }
 
 var errInternal = &Failure{Code: Internal, Message: "The server failed on this request.", NextStep: "Try another request; the server's log has the cause."}
@@ -43,6 +46,12 @@ func (f *Failure) Error() string {
 	message := fmt.Sprintf("%s: %s %s", f.Code, f.Message, f.NextStep)
 	if len(f.Candidates) > 0 {
 		message += "\nCandidates:\n- " + strings.Join(f.Candidates, "\n- ")
+	}
+	if f.CurrentSHA256 != "" {
+		message += "\ncurrentSha256: " + f.CurrentSHA256
+	}
+	if f.Diff != "" {
+		message += "\nWhat changed:\n" + f.Diff
 	}
 	return message
 }

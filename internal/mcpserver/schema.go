@@ -11,6 +11,7 @@ import (
 //	json     its name
 //	required "true" if it must be given
 //	help     its description
+//	verbatim "true" for text in which white space counts, and which may be empty
 //	default  a number's value when it is absent
 //	min      a number's least value; less is refused
 //	max      a number's greatest value, to which more is lowered;
@@ -19,8 +20,10 @@ type parameter struct {
 	name, help         string
 	field              []int
 	kind               reflect.Kind
-	required           bool
+	required, verbatim bool
 	fallback, min, max int
+	// items are the fields of each item, in a list of objects.
+	items parameters
 }
 
 type parameters []parameter
@@ -35,11 +38,15 @@ func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 			n, _ := strconv.Atoi(field.Tag.Get(tag)) // absent is zero
 			return n
 		}
-		ps = append(ps, parameter{
+		p := parameter{
 			name: name, help: field.Tag.Get("help"), field: field.Index, kind: field.Type.Kind(),
-			required: field.Tag.Get("required") == "true",
+			required: field.Tag.Get("required") == "true", verbatim: field.Tag.Get("verbatim") == "true",
 			fallback: number("default"), min: number("min"), max: number("max"),
-		})
+		}
+		if p.kind == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
+			p.items = parametersOf(field.Type.Elem(), nil)
+		}
+		ps = append(ps, p)
 	}
 	return ps
 }
@@ -64,8 +71,12 @@ func (ps parameters) schema(alsoRequired []string) schema {
 		switch p.kind {
 		case reflect.Int:
 			property.Type, property.Default, property.Maximum = "integer", p.fallback, p.max
+		case reflect.Bool:
+			property.Type = "boolean"
 		case reflect.Slice:
-			property.Type, property.Items = "array", &schema{Type: "string"}
+			if property.Type, property.Items = "array", (&schema{Type: "string"}); p.items != nil {
+				property.Items = new(p.items.schema(nil))
+			}
 		}
 		object.Properties[p.name] = property
 		if p.required || slices.Contains(alsoRequired, p.name) {

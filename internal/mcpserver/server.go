@@ -55,3 +55,22 @@ func Refuse(method string, failure *Failure) (mcp.Result, error) {
 	}
 	return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: failure.Error()}
 }
+
+// Instructions is middleware that gives the handshake of either protocol era its instructions.
+func Instructions(current func() string) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, req)
+			if err != nil {
+				return nil, err
+			}
+			switch result := result.(type) {
+			case *mcp.InitializeResult:
+				result.Instructions = current()
+			case *mcp.DiscoverResult:
+				result.Instructions = current()
+			}
+			return result, nil
+		}
+	}
+}

@@ -38,7 +38,7 @@ func testServer(log io.Writer, started func()) *mcp.Server {
 		"panics": func(context.Context) (answer, error) { panic("/private/one") },
 		"errs":   func(context.Context) (answer, error) { return answer{}, errors.New("/private/two") },
 	} {
-		AddReadOnly(server, Tool{Name: name}, func(ctx context.Context, _ *struct{}) (answer, error) { return handle(ctx) })
+		Add(server, Tool{Name: name}, func(ctx context.Context, _ *struct{}) (answer, error) { return handle(ctx) })
 	}
 	return server
 }

@@ -18,6 +18,29 @@ type Tool struct {
 	// Require names further arguments that the schema calls required. The
 	// handler checks those, since it can say which values there are.
 	Require []string
+	Effect  Effect
+}
+
+// An Effect is what a call does to the world. Clients decide by it when to ask their user.
+type Effect uint8
+
+// The effects. Repeating a call adds to none of them.
+const (
+	Reads Effect = iota
+	// Adds stores something, and loses nothing.
+	Adds
+	// Replaces changes or removes what was there.
+	Replaces
+	// Publishes sends something to another service.
+	Publishes
+)
+
+func (e Effect) annotations() *mcp.ToolAnnotations {
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: e == Reads, IdempotentHint: true, OpenWorldHint: new(e == Publishes)}
+	if e != Reads {
+		hints.DestructiveHint = new(e == Replaces)
+	}
+	return hints
 }
 
 // A Markdowner is a reply that is content. Its text form is Markdown, where
@@ -26,14 +49,14 @@ type Markdowner interface {
 	Markdown() string
 }
 
-// AddReadOnly registers a tool that changes nothing. Its schema comes from
+// Add registers a tool. Its schema comes from
 // the fields of Args; see parameter for their tags.
-func AddReadOnly[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) {
+func Add[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) {
 	parameters := parametersOf(reflect.TypeFor[Args](), tool.Omit)
 	server.AddTool(&mcp.Tool{
 		Name: tool.Name, Title: tool.Title, Description: tool.Description,
 		InputSchema: parameters.schema(tool.Require),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
+		Annotations: tool.Effect.annotations(),
 	}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args
 		if failure := parameters.decode(req.Params.Arguments, reflect.ValueOf(&args).Elem()); failure != nil {
