@@ -50,6 +50,8 @@ type subject struct {
 	// tree has the source's files, and source its other refs. Both are nil for a snapshot file.
 	tree   *source.Tree
 	source source.Source
+	// state is set in place of source where a change is judged. Then snap has no indexes.
+	state *snapshot.State
 
 	mu    sync.Mutex
 	lines map[string][]string

@@ -32,7 +32,7 @@ var credentialsCheck = &check{
 // redact keeps a credential out of a finding that quotes it, as one about a
 // link does, even if the check for them is off.
 func (f *Finding) redact() {
-	f.Message, f.Hint = secret.Redact(f.Message), secret.Redact(f.Hint)
+	f.Message, f.Hint, f.gist = secret.Redact(f.Message), secret.Redact(f.Hint), ""
 	if len(secret.Find(f.excerpt+"\n"+f.Fix.Old+"\n"+f.Fix.New)) > 0 {
 		f.excerpt, f.Fix = "", Fix{}
 	}

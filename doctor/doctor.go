@@ -87,13 +87,14 @@ func examine(ctx context.Context, options Options) (*Report, error) {
 	if now.snap != nil && now.snap.Pages() == 0 {
 		return nil, fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files", options.Source)
 	}
+	secrets := secretLines(results)
 	// A configuration that stops every other check is reported however old it is.
 	if options.Since != "" && now.snap != nil {
 		if err := dropOldFindings(now, builder, results); err != nil {
 			return nil, err
 		}
 	}
-	return now.newReport(results), nil
+	return now.newReport(results, secrets), nil
 }
 
 func examineFile(ctx context.Context, options Options) (*Report, error) {
@@ -109,7 +110,7 @@ func examineFile(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.newReport(results), nil
+	return s.newReport(results, secretLines(results)), nil
 }
 
 // A result is what one check found. It has not run if skipped is set.
@@ -217,8 +218,8 @@ func compareFindings(a, b Finding) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
 }
 
-func (s *subject) newReport(results []result) *Report {
-	report := &Report{OK: true, Findings: []Finding{}}
+func (s *subject) newReport(results []result, secrets map[place]bool) *Report {
+	report := &Report{OK: true, Findings: allFindings(results, secrets)}
 	if s.snap != nil {
 		report.BuildHash = s.snap.BuildHash
 	}
@@ -235,27 +236,42 @@ func (s *subject) newReport(results []result) *Report {
 		case has(Warning):
 			status = Warned
 		}
-		report.Checks, report.Findings = append(report.Checks, CheckResult{r.check.name, status}), append(report.Findings, r.findings...)
+		report.Checks = append(report.Checks, CheckResult{r.check.name, status})
 	}
-	slices.SortFunc(report.Findings, compareFindings)
-	hideSecretLines(report.Findings)
 	return report
 }
 
-// hideSecretLines keeps a line with a credential out of every finding about it.
-func hideSecretLines(findings []Finding) {
-	type place struct {
-		path string
-		line int
+type place struct {
+	path string
+	line int
+}
+
+// secretLines returns the lines that have a credential. It is called before
+// old findings are dropped, since an old credential is no less secret.
+func secretLines(results []result) map[place]bool {
+	secrets := map[place]bool{}
+	for _, r := range results {
+		for _, f := range r.findings {
+			if f.secret {
+				secrets[place{f.Path, f.Line}] = true
+			}
+		}
 	}
-	secret := map[place]bool{}
-	for _, f := range findings {
-		secret[place{f.Path, f.Line}] = secret[place{f.Path, f.Line}] || f.secret
+	return secrets
+}
+
+// allFindings returns all findings in order, with no credential in any.
+func allFindings(results []result, secrets map[place]bool) []Finding {
+	findings := []Finding{}
+	for _, r := range results {
+		findings = append(findings, r.findings...)
 	}
+	slices.SortFunc(findings, compareFindings)
 	for i, f := range findings {
-		if secret[place{f.Path, f.Line}] {
+		if secrets[place{f.Path, f.Line}] {
 			findings[i].excerpt = ""
 		}
 		findings[i].redact()
 	}
+	return findings
 }

@@ -33,6 +33,13 @@ var goldenQueriesCheck = &check{
 				tagged = append(tagged, q)
 			}
 		}
+		if p.state != nil {
+			// No change alters a tag, so only the other queries can newly fail.
+			if len(p.snap.Config.Tags) == 0 {
+				current = append(current, tagged...)
+			}
+			return askAll(p, p.state.Searchable(), current)
+		}
 		if err := askAll(p, p.snap, current); err != nil || len(tagged) == 0 {
 			return err
 		}

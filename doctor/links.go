@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -44,7 +45,7 @@ var anchorsCheck = &check{
 			if outcome == snapshot.Reached {
 				return
 			}
-			f := Finding{Message: fmt.Sprintf("the link %q names an anchor that %s does not have", link.Written, d.Page.Path), gist: link.Written}
+			f := Finding{Message: fmt.Sprintf("the link %q names an anchor that %s does not have", link.Written, d.Page.Path), gist: "#" + d.Anchor, about: d.Page.Path}
 			nearest, sure := snapshot.NearestAnchor(d.Page, d.Anchor)
 			if outcome == snapshot.Doubtful {
 				f.Severity, f.Message, sure = Note, f.Message+", unless the build adds it", false
@@ -88,7 +89,7 @@ func (p *pass) checkTargets(noun string, images bool) error {
 		if d.Outcome == snapshot.Reached {
 			return
 		}
-		f := Finding{Message: fmt.Sprintf("the %s %q %s", noun, link.Written, faultOf(d))}
+		f := Finding{Message: fmt.Sprintf("the %s %q %s", noun, link.Written, faultOf(d)), gist: path.Base(link.Written) + " " + faultOf(d)}
 		if d.Outcome == snapshot.Withheld {
 			f.Hint = "publish that page, or remove the link"
 			p.reportLink(f, link, "", false)

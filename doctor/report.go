@@ -56,8 +56,9 @@ type Finding struct {
 	// excerpt is the source line, unless secret says that it must not be shown.
 	excerpt string
 	secret  bool
-	// gist stands for a message that names a file, so that --since knows it after a rename.
-	gist string
+	// gist stands for a message that has a path, so that it is known again
+	// after a rename. about is the file that the message names, if it names one.
+	gist, about string
 }
 
 // A Fix replaces a link's target on the finding's line.

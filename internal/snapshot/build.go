@@ -21,6 +21,8 @@ type Builder struct {
 	// Progress, if set, is told of each stage and page, from any goroutine.
 	Progress func(stage string, done, total int)
 
+	pagesOnly bool // no indexes, hash or dates from git, as in a State
+
 	known   map[string][]*content // by path: of the previous snapshot, and of this one so far
 	used    map[string][]*content
 	indexes []*search.Index // the same
@@ -49,6 +51,10 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 		}
 	}
 	s.Problems = append(s.Problems, plans[0].tree.Problems()...)
+	if b.pagesOnly {
+		s.arrange()
+		return s
+	}
 	s.complete()
 	b.known, b.indexes = b.used, nil
 	for _, e := range s.Editions {
@@ -84,6 +90,11 @@ func (s *Snapshot) adopt(planned plannedProject, editions []*Edition) {
 
 // complete derives the rest of a snapshot from its projects.
 func (s *Snapshot) complete() {
+	s.arrange()
+	s.BuildHash = buildHash(s)
+}
+
+func (s *Snapshot) arrange() {
 	s.Projects = slices.DeleteFunc(s.Projects, func(p *Project) bool { return len(p.Editions) == 0 })
 	s.Editions = nil
 	for _, project := range s.Projects {
@@ -92,7 +103,7 @@ func (s *Snapshot) complete() {
 	slices.SortFunc(s.Problems, func(a, b text.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
 	})
-	s.Problems, s.BuildHash = slices.Compact(s.Problems), buildHash(s)
+	s.Problems = slices.Compact(s.Problems)
 }
 
 // A placedSite is a site whose files have been read and given their addresses.
@@ -144,7 +155,7 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 	revision := plan.tree.Revision(inputsOf(contents))
 	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
 
-	if !further {
+	if !further && !b.pagesOnly {
 		for name, day := range plan.tree.LastChanged(planned.files) {
 			if page := table.byPath[name]; page != nil && page.Changed == "" && !revision.Changed[name] {
 				page.Changed = day
@@ -162,7 +173,9 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 			editions = append(editions, e)
 		}
 	}
-	b.index(editions)
+	if !b.pagesOnly {
+		b.index(editions)
+	}
 	return editions, problems
 }
 

@@ -132,7 +132,7 @@ func (f *sourceFeed) fill(l *load) error {
 		}
 	}
 	first := l.plans[0]
-	if f.root != "" && first.widens(f.root) {
+	if f.root != "" && widens(first.Site, first.tree, f.root) {
 		return fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", f.root)
 	}
 	f.root = first.Site.Root
@@ -184,7 +184,7 @@ func (f *sourceFeed) addRef(l *load, ref string, isTag bool) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("at %s: %w", ref, err)
-	case first != nil && (plan.isEmpty() || plan.widens(first.Site.Root)):
+	case first != nil && (plan.isEmpty() || widens(plan.Site, tree, first.Site.Root)):
 		return fmt.Errorf("%s has no docs in %s; leave it out", ref, first.Site.Root)
 	}
 	plan.Version = ref

@@ -67,7 +67,7 @@ func (m *memo[T]) get(key string, compute func() T) T {
 // snapshot was built from, or nil.
 func (s *Snapshot) Judges(tree *source.Tree) (judges []*Judge) {
 	for _, project := range s.Projects {
-		j := &Judge{table: project.Editions[0].addresses, tree: tree}
+		j := &Judge{table: project.table(), tree: tree}
 		if j.index = sync.OnceValue(j.indexPages); tree != nil {
 			j.rules = j.table.site.LinkRules(tree)
 		}

@@ -146,8 +146,10 @@ func (e *Edition) Candidates(name string, n int) []*Page {
 		slices.SortStableFunc(pages, func(a, b *Page) int { return shared(b) - shared(a) })
 		similar = append(similar, pages[:min(n, len(pages))]...)
 	}
-	for _, hit := range e.Index.Search(search.Request{Query: strings.NewReplacer("/", " ", "-", " ").Replace(key), Limit: n}).Hits {
-		similar = append(similar, e.Pages[hit.Page])
+	if e.Index != nil { // a State has none
+		for _, hit := range e.Index.Search(search.Request{Query: strings.NewReplacer("/", " ", "-", " ").Replace(key), Limit: n}).Hits {
+			similar = append(similar, e.Pages[hit.Page])
+		}
 	}
 	var pages []*Page
 	for _, page := range slices.Concat(e.similar(name), similar) {

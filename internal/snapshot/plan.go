@@ -88,9 +88,8 @@ func (p *Plan) serves(project string) bool {
 // widens reports whether detection, missing a content root that it found
 // before, fell back on a folder above it. That would publish files that were
 // never docs.
-func (p *Plan) widens(root string) bool {
-	s := p.Site
-	return s.Config.Root == "" && s.GeneratorPath == "" && s.Root != root && source.Within(root, s.Root) && !p.tree.IsDir(root)
+func widens(s *site.Site, tree *source.Tree, root string) bool {
+	return s.Config.Root == "" && s.GeneratorPath == "" && s.Root != root && source.Within(root, s.Root) && !tree.IsDir(root)
 }
 
 func (p *Plan) isEmpty() bool {

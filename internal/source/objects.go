@@ -32,6 +32,7 @@ type objects struct {
 	stores  []*filesystem.ObjectStorage                   // the repository's, then those it borrows from
 	packs   []string                                      // that there were when stores was opened
 	folders map[plumbing.Hash]map[string]object.TreeEntry // most are the same in neighbouring tags
+	entries int                                           // in folders
 }
 
 func (o *objects) hold() {
@@ -63,7 +64,7 @@ func (o *objects) close() {
 	for _, store := range o.stores {
 		_ = store.Close() // nothing was written
 	}
-	o.stores, o.packs, o.folders = nil, nil, nil
+	o.stores, o.packs, o.folders, o.entries = nil, nil, nil, 0
 }
 
 // objectDirs returns a repository's folder of objects and those of its alternates.
@@ -159,6 +160,12 @@ func (o *objects) folder(id plumbing.Hash) (map[string]object.TreeEntry, error) 
 			if fs.ValidPath(e.Name) && e.Name != "." && !strings.Contains(e.Name, "/") {
 				entries[e.Name] = e
 			}
+		}
+		// A handle that outlives many commits would keep every folder of each.
+		const maxEntries = 1 << 18
+		if o.entries += len(entries); o.entries > maxEntries {
+			clear(o.folders)
+			o.entries = len(entries)
 		}
 		o.folders[id] = entries
 		return nil

@@ -111,7 +111,7 @@ func (t *Tree) find(dir, name string) (entry, error) {
 	if err != nil {
 		return entry{}, err
 	}
-	i, ok := slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	i, ok := search(entries, name)
 	if !ok {
 		return entry{}, fs.ErrNotExist
 	}
