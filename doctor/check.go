@@ -36,6 +36,8 @@ type check struct {
 	// timeless is set if it has no meaning for an earlier commit, so that
 	// --since keeps all of its findings.
 	timeless bool
+	// ofLayout is set if run judges where pages are, and never their text.
+	ofLayout bool
 	// run reports findings. An error means that the check could not do its
 	// work. Problems of the snapshot whose Kind is name are reported besides,
 	// so a check of only those has no run.
@@ -52,9 +54,20 @@ type subject struct {
 	source source.Source
 	// state is set in place of source where a change is judged. Then snap has no indexes.
 	state *snapshot.State
+	// scope, if set, is all that needs looking at.
+	scope *snapshot.Difference
+
+	judging   sync.Once
+	allJudges []*snapshot.Judge
 
 	mu    sync.Mutex
 	lines map[string][]string
+}
+
+// judges are shared by all checks, since they remember what they have looked up.
+func (s *subject) judges() []*snapshot.Judge {
+	s.judging.Do(func() { s.allJudges = s.snap.Judges(s.tree) })
+	return s.allJudges
 }
 
 // sourceLines returns a file's lines, or nil if it cannot be read.

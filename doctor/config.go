@@ -11,7 +11,7 @@ import (
 var configChecks = []*check{configCheck, guessesCheck, filesCheck}
 
 var configCheck = &check{
-	name: "config", severity: Error,
+	name: "config", severity: Error, ofLayout: true,
 	summary: "`docent.yaml` or the generator's configuration is broken, or its settings contradict the docs.",
 	hint:    "correct the setting",
 }
@@ -63,7 +63,7 @@ func didYouMean(name string, names []string, otherwise string) string {
 }
 
 var guessesCheck = &check{
-	name: "guesses", severity: Note,
+	name: "guesses", severity: Note, ofLayout: true,
 	summary: "The site's files do not settle something, so Docent guessed.",
 	hint:    "nothing to do if that is right",
 	run: func(p *pass) error {

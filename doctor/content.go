@@ -19,11 +19,21 @@ var contentChecks = []*check{
 func (s *subject) eachDocument(do func(*snapshot.Page)) {
 	var pages []*snapshot.Page
 	seen := map[string]bool{}
-	for _, e := range s.snap.Editions {
-		for _, page := range slices.Concat(e.Pages, e.Unlisted) {
+	add := func(some []*snapshot.Page) {
+		for _, page := range some {
 			if !seen[page.Path] {
 				seen[page.Path], pages = true, append(pages, page)
 			}
+		}
+	}
+	if s.scope != nil {
+		for _, j := range s.judges() {
+			add(s.scope.Pages(j))
+		}
+	} else {
+		for _, e := range s.snap.Editions {
+			add(e.Pages)
+			add(e.Unlisted)
 		}
 	}
 	parallel.Each(len(pages), func(i int) { do(pages[i]) })

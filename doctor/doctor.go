@@ -167,11 +167,11 @@ func (s *subject) runChecks(list []*check) ([]result, error) {
 		}
 		p := &pass{subject: s, check: c}
 		for _, problem := range s.snap.Problems {
-			if cmp.Or(problem.Kind, filesCheck.name) == c.name {
+			if cmp.Or(problem.Kind, filesCheck.name) == c.name && (s.scope == nil || s.scope.InProblems(problem.Path)) {
 				p.reportProblem(problem)
 			}
 		}
-		if c.run != nil {
+		if c.run != nil && (s.scope == nil || s.scope.Layout || !c.ofLayout) {
 			if err := c.run(p); err != nil {
 				errs[i] = fmt.Errorf("the check %q could not run: %w", c.name, err)
 			}

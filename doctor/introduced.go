@@ -11,22 +11,36 @@ import (
 // before it, in a report's order. It judges the files and the golden queries,
 // not servers, clients or history.
 func Introduced(ctx context.Context, before, after *snapshot.State) ([]Finding, error) {
-	now, then := subjectOf(ctx, after), subjectOf(ctx, before)
-	results, err := now.runChecks(slices.Concat(configChecks, linkChecks, slices.DeleteFunc(slices.Clone(contentChecks), func(c *check) bool {
-		return c == staleTranslationsCheck
-	}), []*check{goldenQueriesCheck}))
-	if err != nil {
-		return nil, err
+	scope := snapshot.Differ(before, after)
+	now, then := subjectOf(ctx, after, scope), subjectOf(ctx, before, scope)
+	for {
+		results, err := now.runChecks(changeChecks())
+		if err != nil {
+			return nil, err
+		}
+		secrets := secretLines(results)
+		old, err := then.runChecks(withFindings(results))
+		if err != nil {
+			return nil, err
+		}
+		subtract(results, old, now, then)
+		findings := allFindings(results, secrets)
+		// A fault in an included file is not new if a page outside the scope had it already.
+		files := map[string]bool{}
+		for _, f := range findings {
+			files[f.Path] = true
+		}
+		if scope == nil || len(files) == 0 || !scope.Widen(files) {
+			return findings, nil
+		}
 	}
-	secrets := secretLines(results)
-	old, err := then.runChecks(withFindings(results))
-	if err != nil {
-		return nil, err
-	}
-	subtract(results, old, now, then)
-	return allFindings(results, secrets), nil
 }
 
-func subjectOf(ctx context.Context, state *snapshot.State) *subject {
-	return &subject{ctx: ctx, snap: state.Snapshot, tree: state.Tree, state: state, lines: map[string][]string{}}
+func changeChecks() []*check {
+	list := slices.Concat(configChecks, linkChecks, contentChecks, []*check{goldenQueriesCheck})
+	return slices.DeleteFunc(list, func(c *check) bool { return c == staleTranslationsCheck })
+}
+
+func subjectOf(ctx context.Context, state *snapshot.State, scope *snapshot.Difference) *subject {
+	return &subject{ctx: ctx, snap: state.Snapshot, tree: state.Tree, state: state, scope: scope, lines: map[string][]string{}}
 }

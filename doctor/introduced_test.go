@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -78,5 +80,42 @@ func TestIntroduced(t *testing.T) {
 	_, err := before.With(changesOf(fixture.Files{"docent.yaml": "name: [\n"}))
 	if problem, ok := errors.AsType[text.Problem](err); !ok || problem.Path != "docent.yaml" {
 		t.Errorf("a broken configuration gives %v", err)
+	}
+}
+
+// BenchmarkIntroduced times a change to one page of the git repository in DOCENT_CORPUS, with its findings.
+func BenchmarkIntroduced(b *testing.B) {
+	dir := os.Getenv("DOCENT_CORPUS")
+	if dir == "" {
+		b.Skip("set DOCENT_CORPUS to a git repository")
+	}
+	workshop, err := snapshot.NewWorkshop(dir)
+	fixture.Must(b, err)
+	before, err := workshop.At(fixture.Git(b, dir, "rev-parse", "HEAD"))
+	fixture.Must(b, err)
+	pages := before.Editions[0].Pages
+	name := pages[len(pages)/2].Path
+	data, _, err := before.Tree.Read(name)
+	fixture.Must(b, err)
+	for _, kind := range []struct {
+		name string
+		edit fixture.Files
+	}{
+		{"reword", fixture.Files{name: string(data) + "\nMore.\n"}},
+		{"break", fixture.Files{name: string(data) + "\n[More](gone.md).\n"}},
+		{"move", fixture.Files{name: "", path.Join(path.Dir(name), "moved.md"): string(data)}},
+	} {
+		judge := func() {
+			after, err := before.With(changesOf(kind.edit))
+			fixture.Must(b, err)
+			_, err = Introduced(b.Context(), before, after)
+			fixture.Must(b, err)
+		}
+		judge()
+		b.Run(kind.name, func(b *testing.B) {
+			for b.Loop() {
+				judge()
+			}
+		})
 	}
 }

@@ -67,8 +67,11 @@ type placedLink struct {
 }
 
 func (p *pass) eachLink(visit func(*snapshot.Judge, *snapshot.Page, placedLink)) error {
-	for _, j := range p.snap.Judges(p.tree) {
+	for _, j := range p.judges() {
 		pages := j.Pages()
+		if p.scope != nil {
+			pages = p.scope.Pages(j)
+		}
 		parallel.Each(len(pages), func(i int) {
 			for _, doc := range pages[i].Documents() {
 				for _, link := range doc.Links {

@@ -15,11 +15,11 @@ import (
 func hasSourceTree(s *subject) bool { return s.tree != nil }
 
 var navigationCheck = &check{
-	name: "navigation", severity: Error, applies: hasSourceTree,
+	name: "navigation", severity: Error, ofLayout: true, applies: hasSourceTree,
 	summary: "An entry of the navigation has no page.",
 	hint:    "correct or remove the entry",
 	run: func(p *pass) error {
-		for _, j := range p.snap.Judges(p.tree) {
+		for _, j := range p.judges() {
 			for _, entry := range j.Site().Menu().Entries {
 				outcome := j.Entry(entry)
 				if outcome != snapshot.Missing { // generators leave a withheld page's entry out
@@ -39,7 +39,7 @@ var navigationCheck = &check{
 }
 
 var orphansCheck = &check{
-	name: "orphans", severity: Note, applies: hasSourceTree,
+	name: "orphans", severity: Note, ofLayout: true, applies: hasSourceTree,
 	summary: "A page is missing from a navigation that is written by hand.",
 	hint:    "add it to the navigation, unless only links should lead to it",
 	run: func(p *pass) error {
@@ -63,11 +63,11 @@ var addressesCheck = &check{
 }
 
 var redirectsCheck = &check{
-	name: "redirects", severity: Error,
+	name: "redirects", severity: Error, ofLayout: true,
 	summary: "A redirect goes round in a loop, or ends at no page.",
 	hint:    "point it at a page, or remove it",
 	run: func(p *pass) error {
-		for _, j := range p.snap.Judges(p.tree) {
+		for _, j := range p.judges() {
 			for _, rule := range j.Redirects() {
 				f := Finding{Message: fmt.Sprintf("the redirect from %q to %q ", rule.From, rule.To)}
 				switch d, loops := j.Redirect(rule); {

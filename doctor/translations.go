@@ -18,7 +18,7 @@ const (
 )
 
 var missingTranslationsCheck = &check{
-	name: "translations-missing", severity: Note,
+	name: "translations-missing", severity: Note, ofLayout: true,
 	summary: "A locale lacks pages that the default locale has.",
 	hint:    "translate it, if agents should find it in that locale",
 	applies: func(s *subject) bool { return len(translationsIn(s.snap)) > 0 },

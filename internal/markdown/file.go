@@ -3,6 +3,7 @@ package markdown
 import (
 	"crypto/sha256"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,6 +63,11 @@ func markdownImports(body string) [][]string {
 	}
 	head, _, _ := strings.Cut(body, "```")
 	return importLine.FindAllStringSubmatch(head, -1)
+}
+
+// PlacedLike reports whether f has all that another file gives a site to place it by.
+func (f File) PlacedLike(other File) bool {
+	return f.Path == other.Path && slices.Equal(f.Imports, other.Imports) && reflect.DeepEqual(f.Meta, other.Meta)
 }
 
 // WithoutBody returns f less the text, which a parsed page no longer needs.

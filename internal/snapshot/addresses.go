@@ -15,30 +15,53 @@ import (
 // locales. It is complete before any page is parsed, because their links are
 // resolved against it.
 type addresses struct {
+	*siteLayout
+	pages []*Page // in file order
+	// Only a State keeps the contents of all the site's files, in order, and the places of the composite ones.
+	contents   []*content
+	composites []int
+}
+
+// A siteLayout is what an edit to a page's text leaves as it is, so that tables can
+// share it. Its pages are those of the first table; see current.
+type siteLayout struct {
 	site           *site.Site
-	pages          []*Page // in file order
-	files          []int   // by a page's serial: its place among the site's files
-	byPath         map[string]*Page
-	byAddress      map[string]*Page // escaped, as in Page
-	byRoute        map[string]*Page // see route
+	files          []int // by a page's serial: its place among the site's files
+	paths          map[string]*Page
+	escaped        map[string]*Page // by address, as in Page
+	routes         map[string]*Page // see route
 	excluded       map[string]bool
 	withheldRoutes map[string]bool // of the excluded files; see routeDigest
 	partials       map[string]bool
 	unserved       map[string]string // files that are no pages, by the route that they would have
 	redirects      []site.Redirect
-	// loose finds pages by inexact names. Few requests need it.
+	// loose finds pages by inexact names, and index by like ones. Few requests need them.
 	loose func() looseNames
+	index func() pageIndex
+	rules *site.LinkRules // only a State keeps them
 }
 
 // newAddresses returns an empty table with room for n pages.
 func newAddresses(s *site.Site, n int) *addresses {
-	t := &addresses{
+	t := &addresses{siteLayout: &siteLayout{
 		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{}, unserved: map[string]string{}, partials: map[string]bool{},
-		byPath: make(map[string]*Page, n), byAddress: make(map[string]*Page, n), byRoute: make(map[string]*Page, n),
-	}
-	t.loose = sync.OnceValue(t.indexLooseNames)
+		paths: make(map[string]*Page, n), escaped: make(map[string]*Page, n), routes: make(map[string]*Page, n),
+	}}
+	t.loose, t.index = sync.OnceValue(t.indexLooseNames), sync.OnceValue(t.indexPages)
 	return t
 }
+
+// current returns this table's own page for one of its layout's, or nil for nil.
+func (t *addresses) current(page *Page) *Page {
+	if page == nil {
+		return nil
+	}
+	return t.pages[page.serial]
+}
+
+func (t *addresses) byPath(name string) *Page       { return t.current(t.paths[name]) }
+func (t *addresses) byAddress(escaped string) *Page { return t.current(t.escaped[escaped]) }
+func (t *addresses) byRoute(key string) *Page       { return t.current(t.routes[key]) }
 
 func placePages(s *site.Site, contents []*content) (t *addresses, problems []text.Problem) {
 	t = newAddresses(s, len(contents))
@@ -69,7 +92,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 			continue
 		}
 		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
-		for other := t.byAddress[escapePath(address)]; other != nil; other = t.byAddress[escapePath(address)] {
+		for other := t.byAddress(escapePath(address)); other != nil; other = t.byAddress(escapePath(address)) {
 			if strings.HasSuffix(address, "/") {
 				address += path.Base(name)
 			} else {
@@ -88,10 +111,10 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 
 func (t *addresses) add(page *Page, address string) {
 	page.serial, page.URL, page.Key = len(t.pages), t.site.Origin+page.Address, page.Address
-	t.pages, t.byPath[page.Path], t.byAddress[page.Address] = append(t.pages, page), page, page
+	t.pages, t.paths[page.Path], t.escaped[page.Address] = append(t.pages, page), page, page
 	// Of a folder's index and readme, the index stands for it.
-	if key := route(address); t.byRoute[key] == nil || strings.HasSuffix(address, "/index") {
-		t.byRoute[key] = page
+	if key := route(address); t.routes[key] == nil || strings.HasSuffix(address, "/index") {
+		t.routes[key] = page
 	}
 }
 
@@ -103,13 +126,13 @@ func (t *addresses) withholds(name string) bool {
 // at returns the page at an unescaped URL path, in any of the forms that a
 // web server would take for it.
 func (t *addresses) at(address string) *Page {
-	if page := t.byAddress[escapePath(address)]; page != nil {
+	if page := t.byAddress(escapePath(address)); page != nil {
 		return page
 	}
-	if page := t.byAddress[escapePath(trimPageExtension(strings.TrimSuffix(address, "/")))]; page != nil && !strings.HasSuffix(address, "/") {
+	if page := t.byAddress(escapePath(trimPageExtension(strings.TrimSuffix(address, "/")))); page != nil && !strings.HasSuffix(address, "/") {
 		return page
 	}
-	return t.byRoute[route(address)]
+	return t.byRoute(route(address))
 }
 
 // route reduces the spellings of one address, such as "/a/", "/a.html" and

@@ -146,18 +146,21 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 
 	for _, page := range pages {
 		contents[table.files[page.serial]] = page.content
-		problems = append(problems, page.Problems...)
 	}
 	for _, c := range contents {
-		problems = append(problems, c.file.Problems...)
 		b.remember(c)
+	}
+	if b.pagesOnly {
+		table.contents = contents // a State gathers their problems itself, and again after an edit
+	} else {
+		problems = append(problems, problemsOf(pages, contents)...)
 	}
 	revision := plan.tree.Revision(inputsOf(contents))
 	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
 
 	if !further && !b.pagesOnly {
 		for name, day := range plan.tree.LastChanged(planned.files) {
-			if page := table.byPath[name]; page != nil && page.Changed == "" && !revision.Changed[name] {
+			if page := table.byPath(name); page != nil && page.Changed == "" && !revision.Changed[name] {
 				page.Changed = day
 			}
 		}
@@ -177,6 +180,16 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 		b.index(editions)
 	}
 	return editions, problems
+}
+
+func problemsOf(pages []*Page, contents []*content) (problems []text.Problem) {
+	for _, page := range pages {
+		problems = append(problems, page.Problems...)
+	}
+	for _, c := range contents {
+		problems = append(problems, c.file.Problems...)
+	}
+	return problems
 }
 
 func (b *Builder) remember(c *content) {

@@ -59,7 +59,7 @@ func (e *Edition) neutral(page *Page, start, end int32) string {
 
 func (e *Edition) neutralTarget(page *Page, target, written string) string {
 	address, suffix := splitTarget(strings.TrimPrefix(target, e.Site().Origin))
-	switch linked := e.addresses.byAddress[address]; {
+	switch linked := e.addresses.byAddress(address); {
 	case linked == page:
 		return suffix
 	case linked != nil:

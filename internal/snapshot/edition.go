@@ -62,7 +62,7 @@ func newEdition(t *addresses, scope site.Scope) *Edition {
 	}
 	e.Navigation = e.link(t.site.Navigation(scope, listed), "")
 	for _, placed := range listed {
-		e.list(t.byPath[placed.Path], "")
+		e.list(t.byPath(placed.Path), "")
 	}
 	e.nameFolders()
 	return e
@@ -80,7 +80,7 @@ func (e *Edition) link(entries []*site.Node, group string) []*Node {
 	nodes := make([]*Node, 0, len(entries))
 	for _, entry := range entries {
 		node := &Node{Title: entry.Label, Link: entry.Link}
-		if page := e.addresses.byPath[entry.File]; e.has(page) && page.placement.State == site.Listed {
+		if page := e.addresses.byPath(entry.File); e.has(page) && page.placement.State == site.Listed {
 			node.Page, node.Title = page, cmp.Or(node.Title, page.Title)
 			e.list(page, group)
 		}

@@ -25,7 +25,7 @@ func routeDigest(address string) string {
 // publishedRedirects are rules that act as the site's do, and name no withheld page.
 func (t *addresses) publishedRedirects() (rules []site.Redirect) {
 	for _, r := range t.redirects {
-		if r.ToFile != "" && t.byPath[r.ToFile] == nil {
+		if r.ToFile != "" && t.byPath(r.ToFile) == nil {
 			continue
 		}
 		if r.ToFile == "" && t.endsWithheld(r.To) {

@@ -49,7 +49,6 @@ type Judge struct {
 	ids     memo[map[string]bool] // by page
 	sources memo[string]          // by file
 	nearest memo[*Page]           // by the file or address that is missing
-	index   func() pageIndex
 }
 
 // A memo keeps the results of a function of a string.
@@ -68,7 +67,9 @@ func (m *memo[T]) get(key string, compute func() T) T {
 func (s *Snapshot) Judges(tree *source.Tree) (judges []*Judge) {
 	for _, project := range s.Projects {
 		j := &Judge{table: project.table(), tree: tree}
-		if j.index = sync.OnceValue(j.indexPages); tree != nil {
+		if j.table.rules != nil {
+			j.rules = *j.table.rules
+		} else if tree != nil {
 			j.rules = j.table.site.LinkRules(tree)
 		}
 		judges = append(judges, j)
@@ -131,7 +132,7 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	}
 	if j.rules.LooksUp != nil && j.rules.LooksUp(from, name) {
 		if pages := j.lookUp(s.page, address, name); len(pages) == 1 {
-			return Destination{Page: pages[0]}
+			return Destination{Page: j.table.current(pages[0])}
 		} else if len(pages) > 0 || !strings.ContainsAny(name, "./") && len(name) <= maxKeyword {
 			return Destination{}
 		}
@@ -155,7 +156,7 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 func (j *Judge) startsInDocs(name string) bool {
 	first, _, nested := strings.Cut(name[1:], "/")
 	if nested {
-		return j.index().topFolders[first] && (markdown.IsFileName(name) || path.Ext(name) == "")
+		return j.table.index().topFolders[first] && (markdown.IsFileName(name) || path.Ext(name) == "")
 	}
 	return markdown.IsFileName(name)
 }
@@ -212,7 +213,7 @@ func (j *Judge) addressFor(s surroundings, name string) (address string, inSite 
 
 func (j *Judge) pageFor(s surroundings, files []string, name, address string, byAddress bool) *Page {
 	for _, file := range files {
-		if page := j.table.byPath[file]; page != nil {
+		if page := j.table.byPath(file); page != nil {
 			return page
 		}
 	}
@@ -240,7 +241,7 @@ func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
 	for _, file := range files {
 		if stem := trimHTMLExtension(file); !markdown.IsFileName(file) && !site.IsMedia(file) {
 			for _, ending := range slices.Concat(pageEndings, []string{".html", "/index.html", ".ipynb", ".rst", ".adoc", ".mdoc"}) {
-				if j.tree.Has(stem+ending) && j.table.byPath[stem+ending] == nil {
+				if j.tree.Has(stem+ending) && j.table.byPath(stem+ending) == nil {
 					return j.unserved(stem + ending), true
 				}
 			}
@@ -271,7 +272,7 @@ func (j *Judge) unserved(file string) Destination {
 	case s.Narrows(file):
 	case s.Excludes(file) && source.Within(file, s.Root):
 		reason = "docent.yaml excludes"
-	case j.table.partials[file] && !j.rules.Repository && !j.index().twins[file]:
+	case j.table.partials[file] && !j.rules.Repository && !j.table.index().twins[file]:
 		reason = "the site does not build as a page"
 	}
 	if reason == "" {
@@ -317,7 +318,7 @@ func (j *Judge) staticFiles(address string) (files []string) {
 			files = append(files, path.Join(dir, name))
 		}
 	}
-	return append(files, path.Join(s.Root, strings.TrimPrefix(address, j.index().rootAddress)))
+	return append(files, path.Join(s.Root, strings.TrimPrefix(address, j.table.index().rootAddress)))
 }
 
 // missing says how sure it is that nothing is at an address.
@@ -325,7 +326,7 @@ func (j *Judge) missing(address string, codeMayServe bool) Destination {
 	if !codeMayServe {
 		return Destination{Outcome: Missing}
 	}
-	s, index := j.table.site, j.index()
+	s, index := j.table.site, j.table.index()
 	below := path.Join("/", j.table.belowBase(address))
 	first, _, _ := strings.Cut(below[1:], "/")
 	reach := j.rules.Reach(below)
@@ -356,5 +357,5 @@ func (j *Judge) lookUp(from *Page, address, name string) []*Page {
 	if strings.Contains(name, "/") {
 		return nil
 	}
-	return j.index().byName[looseRoute(name)]
+	return j.table.index().byName[looseRoute(name)]
 }

@@ -42,6 +42,13 @@ func (j *Judge) Anchor(page *Page, id string) Outcome {
 	return Missing
 }
 
+// judgeAnchorsAlike reports whether Anchor has the same rules in two states' projects.
+func judgeAnchorsAlike(p, q *Project) bool {
+	a, b := p.table().rules, q.table().rules
+	return p.Site.Generator == q.Site.Generator && // which settles OlderID
+		slices.Equal(a.Anchors, b.Anchors) && a.Foreign == b.Foreign && a.MakesFiles == b.MakesFiles
+}
+
 // declares reports whether a page's source sets an id on something that is not served.
 func (j *Judge) declares(page *Page, id string) bool {
 	files := []string{page.Path}

@@ -27,8 +27,7 @@ type pageIndex struct {
 	twins map[string]bool
 }
 
-func (j *Judge) indexPages() pageIndex {
-	t := j.table
+func (t *addresses) indexPages() pageIndex {
 	index := pageIndex{byName: map[string][]*Page{}, byFolder: map[string]map[string]*Page{}, topFolders: map[string]bool{}, twins: map[string]bool{}}
 	for _, page := range t.pages {
 		address := text.UnescapePath(page.Address)
@@ -54,7 +53,7 @@ func (j *Judge) indexPages() pageIndex {
 		}
 	}
 	for key, file := range t.unserved {
-		index.twins[file] = index.twins[file] || t.byRoute[key] != nil
+		index.twins[file] = index.twins[file] || t.byRoute(key) != nil
 	}
 	return index
 }
@@ -94,10 +93,10 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 
 // nearestPage prefers another letter case, then the same name in another folder, then a like name in the same.
 func (j *Judge) nearestPage(from *Page, key string) (page *Page, sure bool) {
-	index := j.index()
+	index := j.table.index()
 	dir, name := path.Split(key)
 	if page := index.byFolder[dir][name]; page != nil {
-		return page, true
+		return j.table.current(page), true
 	}
 	shared := func(p *Page) int {
 		return max(commonPrefix(strings.ToLower(p.Path), key), commonPrefix(p.Address[1:], key))
@@ -111,11 +110,11 @@ func (j *Judge) nearestPage(from *Page, key string) (page *Page, sure bool) {
 		}
 	}
 	if page != nil {
-		return page, namesakes == 1
+		return j.table.current(page), namesakes == 1
 	}
 	return j.nearest.get(key, func() *Page {
 		if near := text.Nearest(name, maps.Keys(index.byFolder[dir]), 1); len(near) > 0 {
-			return index.byFolder[dir][near[0]]
+			return j.table.current(index.byFolder[dir][near[0]])
 		}
 		return nil
 	}), false

@@ -62,7 +62,7 @@ func (s surroundings) rooted(name string) *Page {
 // relative takes a link first as the path of a file, then as a browser would.
 func (s surroundings) relative(name, from string) *Page {
 	t := s.table
-	if page := t.byPath[path.Join(path.Dir(cmp.Or(from, s.page.Path)), name)]; page != nil {
+	if page := t.byPath(path.Join(path.Dir(cmp.Or(from, s.page.Path)), name)); page != nil {
 		return page
 	}
 	if !markdown.IsFileName(name) {
@@ -106,12 +106,12 @@ var pageEndings = []string{".md", ".mdx", "/index.md", "/index.mdx", "/_index.md
 
 // file finds a page by its source path, with or without the extension, or by its folder.
 func (s surroundings) file(name string) *Page {
-	if page := s.table.byPath[name]; page != nil || markdown.IsFileName(name) {
+	if page := s.table.byPath(name); page != nil || markdown.IsFileName(name) {
 		return page
 	}
 	name = trimHTMLExtension(name)
 	for _, ending := range pageEndings {
-		if page := s.table.byPath[strings.TrimPrefix(name+ending, "./")]; page != nil {
+		if page := s.table.byPath(strings.TrimPrefix(name+ending, "./")); page != nil {
 			return page
 		}
 	}
@@ -133,7 +133,7 @@ func (e *Edition) countInbound() []int {
 	for _, from := range e.Pages {
 		for _, link := range from.Links {
 			address, _ := splitTarget(strings.TrimPrefix(link.Target.In(from.Text), e.addresses.site.Origin))
-			if to := e.addresses.byAddress[address]; to != nil && to != from && e.Number(to) >= 0 && lastFrom[e.Number(to)] != from {
+			if to := e.addresses.byAddress(address); to != nil && to != from && e.Number(to) >= 0 && lastFrom[e.Number(to)] != from {
 				lastFrom[e.Number(to)] = from
 				counts[e.Number(to)]++
 			}

@@ -70,14 +70,14 @@ func Find(editions []*Edition, name string) (matches []Match) {
 	short, _, _ = strings.Cut(short, "?")
 	short, anchor = text.UnescapePath(short), text.UnescapePath(anchor)
 	for _, find := range []func(e *Edition) Match{
-		func(e *Edition) Match { return Match{Page: e.addresses.byPath[whole]} },
+		func(e *Edition) Match { return Match{Page: e.addresses.byPath(whole)} },
 		func(e *Edition) Match {
 			if origin := e.Site().Origin; origin == "" || !strings.HasPrefix(strings.TrimSpace(name), origin+"/") {
 				return Match{}
 			}
 			return Match{Page: e.addresses.at(short), Anchor: anchor}
 		},
-		func(e *Edition) Match { return Match{Page: e.addresses.byAddress[escapePath(short)], Anchor: anchor} },
+		func(e *Edition) Match { return Match{Page: e.addresses.byAddress(escapePath(short)), Anchor: anchor} },
 		func(e *Edition) Match { return Match{Page: e.addresses.exact(short), Anchor: anchor} },
 		func(e *Edition) Match {
 			if e.addresses.exact(short) != nil || !strings.HasPrefix(short, "/") && e.similar(short) != nil {
@@ -108,7 +108,7 @@ func Find(editions []*Edition, name string) (matches []Match) {
 
 func (t *addresses) exact(name string) *Page {
 	rooted := "/" + strings.TrimPrefix(name, "/")
-	return cmp.Or(t.byPath[name], t.at(rooted), t.at(t.site.Base+rooted), t.byPath[rooted[1:]])
+	return cmp.Or(t.byPath(name), t.at(rooted), t.at(t.site.Base+rooted), t.byPath(rooted[1:]))
 }
 
 // similar returns the pages that a name fits in another letter case, or as a slug.
@@ -118,7 +118,7 @@ func (e *Edition) similar(name string) []*Page {
 	own := func(pages []*Page, fits func(*Page) bool) (kept []*Page) {
 		for _, page := range pages {
 			if e.has(page) && fits(page) {
-				kept = append(kept, page)
+				kept = append(kept, t.current(page))
 			}
 		}
 		return kept
@@ -153,7 +153,7 @@ func (e *Edition) Candidates(name string, n int) []*Page {
 	}
 	var pages []*Page
 	for _, page := range slices.Concat(e.similar(name), similar) {
-		if len(pages) < n && e.Number(page) >= 0 && !slices.Contains(pages, page) {
+		if page = e.addresses.current(page); len(pages) < n && e.Number(page) >= 0 && !slices.Contains(pages, page) {
 			pages = append(pages, page)
 		}
 	}

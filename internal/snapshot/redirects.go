@@ -78,7 +78,7 @@ func (t *addresses) belowBase(address string) string {
 func (t *addresses) redirect(address string) (target string, ok bool) {
 	asked := strings.Split(route(address), "/")
 	for _, r := range t.redirects {
-		if to := t.byPath[r.ToFile]; to != nil {
+		if to := t.byPath(r.ToFile); to != nil {
 			r.To = to.Address + r.To
 		} else if r.ToFile != "" {
 			continue

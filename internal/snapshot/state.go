@@ -18,7 +18,11 @@ type State struct {
 	*Snapshot
 
 	workshop *Workshop
-	contents []*content // of every file that may be a page
+	// settings is the tree as the sites see it, which knows the files that they read.
+	settings *source.Tree
+	// placing are the problems that no page's text has a part in.
+	placing []text.Problem
+	leads   *siteLeads
 
 	indexing   sync.Once
 	searchable *Snapshot
@@ -26,28 +30,59 @@ type State struct {
 
 // build makes the state of a tree, with what another state has parsed.
 func (w *Workshop) build(tree *source.Tree, like *State) (*State, error) {
-	plan, err := NewPlan(tree, "", nil)
+	settings := tree.Traced()
+	plan, err := NewPlan(settings, "", nil)
 	if err != nil {
 		return nil, err
 	}
+	plan.tree = settings.With(nil)
 	b := Builder{pagesOnly: true}
 	if like != nil {
-		b.known = make(map[string][]*content, len(like.contents))
-		for _, c := range like.contents {
-			b.known[c.file.Path] = append(b.known[c.file.Path], c)
-		}
+		b.known = like.contents()
 	}
-	s := &State{Tree: tree, Snapshot: b.Build(plan), workshop: w}
-	for _, contents := range b.used {
-		s.contents = append(s.contents, contents...)
+	s := &State{Tree: plan.tree, Snapshot: b.Build(plan), workshop: w, settings: settings, leads: &siteLeads{}}
+	s.placing = slices.Concat(s.Problems, settings.Problems())
+	s.gatherProblems()
+	for _, project := range s.Projects {
+		t := project.table()
+		for i, c := range t.contents {
+			if c.isComposite() {
+				t.composites = append(t.composites, i)
+			}
+		}
+		// A site reads some files only when it is asked, and settings must know of all.
+		t.rules = new(t.site.LinkRules(settings))
+		t.site.Menu()
 	}
 	return s, nil
+}
+
+func (s *State) contents() map[string][]*content {
+	byPath := make(map[string][]*content, s.Pages())
+	for _, project := range s.Projects {
+		for _, c := range project.table().contents {
+			byPath[c.file.Path] = append(byPath[c.file.Path], c)
+		}
+	}
+	return byPath
+}
+
+func (s *State) gatherProblems() {
+	s.Problems = slices.Clone(s.placing)
+	for _, project := range s.Projects {
+		s.Problems = append(s.Problems, problemsOf(project.table().pages, project.table().contents)...)
+	}
+	s.arrange()
 }
 
 // With returns the state after some changes. If they break the configuration,
 // the error is a text.Problem.
 func (s *State) With(changes []source.Change) (*State, error) {
-	next, err := s.workshop.build(s.Tree.With(changes), s)
+	tree := s.Tree.With(changes)
+	if next := s.reworded(tree, changes); next != nil {
+		return next, nil
+	}
+	next, err := s.workshop.build(tree, s)
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +95,9 @@ func (s *State) With(changes []source.Change) (*State, error) {
 	return next, nil
 }
 
-// over returns the same state on a commit's tree that has the same files.
+// over returns the same pages with another tree, and its revision.
 func (s *State) over(tree *source.Tree) *State {
-	next := &State{Tree: tree, Snapshot: s.clone(), workshop: s.workshop, contents: s.contents}
+	next := &State{Tree: tree, Snapshot: s.clone(), workshop: s.workshop, settings: s.settings, placing: s.placing, leads: s.leads}
 	for _, e := range next.Editions {
 		remote := e.Revision.Remote
 		e.Revision = tree.Revision(nil)
@@ -99,7 +134,7 @@ func (s *State) Searchable() *Snapshot {
 // PageOf returns the page that a source file is, or nil.
 func (s *State) PageOf(path string) *Page {
 	for _, project := range s.Projects {
-		if page := project.table().byPath[path]; page != nil {
+		if page := project.table().byPath(path); page != nil {
 			return page
 		}
 	}
@@ -118,7 +153,7 @@ func (s *State) Includes(path string) []string {
 	}
 	around := surroundings{s.Tree, s.Projects[0].table(), &Page{Path: path, Address: "/"}}
 	for _, project := range s.Projects {
-		if page := project.table().byPath[path]; page != nil {
+		if page := project.table().byPath(path); page != nil {
 			around.table, around.page = project.table(), page
 			break
 		} else if source.Within(path, project.Site.Root) {

@@ -38,15 +38,16 @@ func (o *overlay) holds(name string, in Input) bool {
 // the place of whatever is in its way. The two trees share their handles, so
 // closing one closes both.
 func (t *Tree) With(changes []Change) *Tree {
+	next := t.fork()
+	if len(changes) == 0 {
+		return next
+	}
 	files := &overlay{store: t.store, files: map[string][]byte{}}
 	if below, ok := t.store.(*overlay); ok {
 		files.store, files.files = below.store, maps.Clone(below.files)
 	}
-	next := &Tree{Dir: t.Dir, Name: t.Name, store: files, git: t.git, fixed: t.fixed, ignores: t.ignores, listings: t.listed()}
-	if len(changes) > 0 {
-		next.fixed.Dirty, next.fixed.Changed = true, map[string]bool{}
-		maps.Copy(next.fixed.Changed, t.fixed.Changed)
-	}
+	next.store, next.fixed.Dirty, next.fixed.Changed = files, true, map[string]bool{}
+	maps.Copy(next.fixed.Changed, t.fixed.Changed)
 	for _, change := range changes {
 		if !fs.ValidPath(change.Path) || change.Path == "." {
 			continue // no tree can hold it
@@ -62,11 +63,12 @@ func (t *Tree) With(changes []Change) *Tree {
 	return next
 }
 
-// listed returns the listings that have been read. Their entries are shared, so they are never changed in place.
-func (t *Tree) listed() map[string]listing {
+// fork returns another tree of the same files. The two share the entries of
+// the listings so far, which are therefore never changed in place.
+func (t *Tree) fork() *Tree {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return maps.Clone(t.listings)
+	return &Tree{Dir: t.Dir, Name: t.Name, store: t.store, git: t.git, fixed: t.fixed, ignores: t.ignores, listings: maps.Clone(t.listings)}
 }
 
 // enlist makes a name a file or a folder, and all above it folders.

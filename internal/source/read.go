@@ -84,6 +84,7 @@ func (t *Tree) read(name string, use access) ([]byte, Input, error) {
 	if !mode.IsRegular() {
 		return nil, Input{Path: name, refused: true}, errors.New("it is not a regular file")
 	}
+	t.trace(target)
 	data, s, err := t.store.read(target)
 	if err != nil {
 		return nil, Input{Path: name, refused: errors.Is(err, ErrTooLarge)}, err
@@ -131,4 +132,26 @@ func cause(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// Traced returns a tree of the same files, with the same handles, that knows which of them it has read.
+func (t *Tree) Traced() *Tree {
+	traced := t.fork()
+	traced.traced = map[string]bool{}
+	return traced
+}
+
+// HasRead reports whether a traced tree has read a file, by any of its names.
+func (t *Tree) HasRead(target string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.traced[target]
+}
+
+func (t *Tree) trace(target string) {
+	if t.traced != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.traced[target] = true
+	}
 }

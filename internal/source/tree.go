@@ -64,6 +64,7 @@ type Tree struct {
 	listings map[string]listing
 	settings []Input
 	problems []text.Problem
+	traced   map[string]bool // the files that were read, if Traced made the tree
 }
 
 type listing struct {
