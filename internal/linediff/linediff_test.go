@@ -1,4 +1,4 @@
-package snapshot
+package linediff
 
 import (
 	"math/rand/v2"
