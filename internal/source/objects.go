@@ -124,9 +124,14 @@ func (o *objects) has(id plumbing.Hash) bool {
 	return o.with(id, func(plumbing.EncodedObject) error { return nil }) == nil
 }
 
-func (o *objects) blob(id plumbing.Hash) (data []byte, err error) {
+func (o *objects) blob(id plumbing.Hash) ([]byte, error) { return o.content(plumbing.BlobObject, id) }
+
+func (o *objects) content(kind plumbing.ObjectType, id plumbing.Hash) (data []byte, err error) {
 	err = o.with(id, func(found plumbing.EncodedObject) error {
-		if found.Size() > MaxFileSize {
+		switch {
+		case found.Type() != kind:
+			return fmt.Errorf("%s is a %s, not a %s", id, found.Type(), kind)
+		case kind == plumbing.BlobObject && found.Size() > MaxFileSize:
 			return ErrTooLarge
 		}
 		content, err := found.Reader()
