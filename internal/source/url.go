@@ -48,17 +48,32 @@ func parseURL(location string) (*transport.Endpoint, error) {
 	return endpoint, nil
 }
 
+// A ForgeToken is what the environment holds for one kind of forge.
+type ForgeToken struct {
+	Forge, Variable, HostVariable string
+	// Value is empty if the token is not set. Host, which may be a URL, is where it belongs.
+	Value, Host string
+}
+
+// ForgeTokens reads the environment for each kind of forge.
+func ForgeTokens() []ForgeToken {
+	env := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+	return []ForgeToken{
+		{"github", "GITHUB_TOKEN", "GH_HOST", cmp.Or(env("GITHUB_TOKEN"), env("GH_TOKEN")), cmp.Or(env("GH_HOST"), env("GITHUB_SERVER_URL"), "github.com")},
+		{"gitlab", "GITLAB_TOKEN", "GITLAB_HOST", env("GITLAB_TOKEN"), cmp.Or(env("GITLAB_HOST"), env("CI_SERVER_URL"), "gitlab.com")},
+		{"gitea", "GITEA_TOKEN", "GITEA_HOST", env("GITEA_TOKEN"), env("GITEA_HOST")},
+	}
+}
+
+// BelongsTo reports whether a URL is on the token's host.
+func (t ForgeToken) BelongsTo(address string) bool { return sameHost(t.Host, address) }
+
 // tokenFor returns the token of the forge at an endpoint, if there is one.
 // Each token belongs to one host, and travels only over TLS.
 func tokenFor(endpoint *transport.Endpoint) string {
-	env := os.Getenv
-	for _, forge := range []struct{ token, host string }{
-		{cmp.Or(env("GITHUB_TOKEN"), env("GH_TOKEN")), cmp.Or(env("GH_HOST"), env("GITHUB_SERVER_URL"), "github.com")},
-		{env("GITLAB_TOKEN"), cmp.Or(env("GITLAB_HOST"), env("CI_SERVER_URL"), "gitlab.com")},
-		{env("GITEA_TOKEN"), env("GITEA_HOST")},
-	} {
-		if token := strings.TrimSpace(forge.token); token != "" && endpoint.Protocol == "https" && sameHost(forge.host, endpoint.String()) {
-			return token
+	for _, token := range ForgeTokens() {
+		if token.Value != "" && endpoint.Protocol == "https" && token.BelongsTo(endpoint.String()) {
+			return token.Value
 		}
 	}
 	return ""
