@@ -88,16 +88,19 @@ func withoutSecrets(address string) (string, []string) {
 }
 
 // Fetch updates the remote's base branch, and no other ref. With no remote there is nothing to do.
-func (r *Repository) Fetch(ctx context.Context) error {
+func (r *Repository) Fetch(ctx context.Context) error { return r.FetchWith(ctx, Credential{}) }
+
+// FetchWith is Fetch with a token to use in place of the environment's, unless it is zero.
+func (r *Repository) FetchWith(ctx context.Context, token Credential) error {
 	if r.baseRemote == "" {
 		return nil
 	}
 	// The empty refmap keeps a mirror's settings from moving local branches.
-	err := r.fetch(ctx, call{args: []string{"--refmap=", "--", r.baseRemote, "+" + heads + r.base + ":" + tracking(r.baseRemote, r.base)}})
+	err := r.fetch(ctx, call{args: []string{"--refmap=", "--", r.baseRemote, "+" + heads + r.base + ":" + tracking(r.baseRemote, r.base)}}, token)
 	return nameLock(err)
 }
 
-func (r *Repository) fetch(ctx context.Context, c call) error {
+func (r *Repository) fetch(ctx context.Context, c call, token Credential) error {
 	// Those who wait here share the limit, so that a dead remote costs each caller the same.
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("no answer in %s", fetchLimit))
 	defer cancel()
@@ -109,10 +112,13 @@ func (r *Repository) fetch(ctx context.Context, c call) error {
 	}
 	c.args = append([]string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"}, c.args...)
 	c.settings, c.secrets = append(c.settings, "remote."+remote.Name+".followRemoteHEAD=never", "core.fsync=loose-object"), secrets
-	user, token := source.TokenFor(remote.URL)
-	_, err = r.connect(ctx, c, remote, Credential{remote.URL, user, token})
+	if token.Token == "" {
+		token.Host = remote.URL
+		token.User, token.Token = source.TokenFor(remote.URL)
+	}
+	_, err = r.connect(ctx, c, remote, token)
 	if says(err, "but expected", "incorrect old value") { // another process fetched meanwhile
-		_, err = r.connect(ctx, c, remote, Credential{remote.URL, user, token})
+		_, err = r.connect(ctx, c, remote, token)
 	}
 	return err
 }
