@@ -20,6 +20,8 @@ type Edit struct {
 	Changes                 []source.Change
 	// Author is nil for the operator, who is always the committer.
 	Author *Person
+	// ModesFrom is a commit whose modes the files take, where it has them.
+	ModesFrom string
 }
 
 // Commit adds a commit to a branch, or returns Parent if the changes change
@@ -37,7 +39,15 @@ func (r *Repository) Commit(ctx context.Context, e Edit) (string, error) {
 	if err := r.refuseFiltered(ctx, s, d, e.Changes); err != nil {
 		return "", err
 	}
-	if err := d.apply(e.Changes); err != nil {
+	modes := d
+	if e.ModesFrom != "" {
+		earlier, err := r.commit(e.ModesFrom)
+		if err != nil {
+			return "", err
+		}
+		modes = r.newDraft(earlier.TreeHash)
+	}
+	if err := d.apply(e.Changes, modes); err != nil {
 		return "", err
 	}
 	tree, err := d.finish()
@@ -47,20 +57,11 @@ func (r *Repository) Commit(ctx context.Context, e Edit) (string, error) {
 	if tree == parent.TreeHash {
 		return e.Parent, nil
 	}
-	return r.record(ctx, e, &object.Commit{TreeHash: tree, ParentHashes: []plumbing.Hash{parent.Hash}}, d.objects...)
-}
-
-// Restore adds a commit with the files of an earlier one. It ignores e.Changes.
-func (r *Repository) Restore(ctx context.Context, e Edit, earlier string) (string, error) {
-	parent, err := r.parentOf(e)
-	if err != nil {
-		return "", err
+	commit, err := r.record(ctx, e, &object.Commit{TreeHash: tree, ParentHashes: []plumbing.Hash{parent.Hash}}, d.objects...)
+	if _, complete := r.complete.Load(e.Parent); complete && err == nil {
+		r.complete.Store(commit, true)
 	}
-	from, err := r.commit(earlier)
-	if err != nil {
-		return "", err
-	}
-	return r.record(ctx, e, &object.Commit{TreeHash: from.TreeHash, ParentHashes: []plumbing.Hash{parent.Hash}})
+	return commit, err
 }
 
 // parentOf saves the work of an edit that is already too late. What decides is the comparison under git's lock.

@@ -102,7 +102,7 @@ func TestNewPathsWorkOnEverySystem(t *testing.T) {
 	for name, existing := range map[string]string{
 		"docs/A.md": "docs/a.md", "Docs/new.md": "docs", "docs/cafe\u0301.md": "docs/café.md", "docs/CAFÉ.md": "docs/café.md",
 		"": "", "/a": "", "a//b": "", "a/../b": "", "a/": "", ".git/config": "", "a/.GIT/x": "", "GIT~1/x": "", ".g\u200cit/x": "", `a\b`: "", "a:b": "",
-		"a./b": "", "a ": "", "docs/nul.md": "", "COM1": "", "a\nb": "", "\xff": "", strings.Repeat("a", 256): "", "docs/a.md/b.md": "", "linked/n.md": "", "docs": "",
+		"a./b": "", "a /b": "", "docs/nul.md": "", "COM1": "", "a\nb": "", "\xff": "", strings.Repeat("a", 256): "", "docs/a.md/b.md": "", "linked/n.md": "", "docs": "",
 	} {
 		if bad, ok := errors.AsType[*PathError](r.CheckNew(r.tip(), name)); !ok || bad.Existing != existing {
 			t.Errorf("%q: got %v", name, bad)
@@ -297,6 +297,8 @@ func TestShapesOfRepository(t *testing.T) {
 		t.Run(shape, func(t *testing.T) {
 			r := rigAt(t, dir)
 			fixture.Must(t, r.Fetch(t.Context()))
+			fixture.Must(t, r.Complete(t.Context(), r.tip(), nil))
+			equal(t, "content is missing", strings.Contains(r.run("rev-list", "--objects", "--missing=print", branch+"^{tree}"), "?"), false)
 			data, err := r.Read(r.edit(put("docs/a.md", shape)), "docs/b.md")
 			fixture.Must(t, err)
 			equal(t, "an old file", string(data), "b\n")

@@ -76,12 +76,15 @@ func (d *draft) file(name string) (object.TreeEntry, error) {
 }
 
 // apply makes the removals first, so that a name can go to a file that differs by case, or to a folder.
-func (d *draft) apply(changes []source.Change) error {
+func (d *draft) apply(changes []source.Change, modesFrom *draft) error {
 	modes := make([]filemode.FileMode, len(changes))
 	for i, c := range changes {
 		e, err := d.file(c.Path)
 		if errors.Is(err, fs.ErrNotExist) && c.MovedFrom != "" {
 			e, err = d.file(c.MovedFrom)
+		}
+		if earlier, absent := modesFrom.file(c.Path); absent == nil && !errors.Is(err, ErrNotRegular) {
+			e, err = earlier, nil
 		}
 		if modes[i] = e.Mode; errors.Is(err, fs.ErrNotExist) {
 			modes[i] = filemode.Regular

@@ -45,29 +45,39 @@ func (r *Repository) Remotes(ctx context.Context) (Remotes, error) {
 	return Remotes{base, push}, err
 }
 
-// remote also returns the secrets that its address has.
+// remote returns the base's remote, or the one that branches go to, and the secrets that its address has.
 func (r *Repository) remote(ctx context.Context, push bool) (Remote, []string, error) {
 	s, err := r.config(ctx)
 	if err != nil {
 		return Remote{}, nil, err
 	}
 	name := s.firstRemote(r.baseRemote, s.remoteOf(r.base))
-	args, written := []string{"remote", "get-url"}, ""
 	if push {
 		name = s.firstRemote(s.values["branch."+r.base+".pushremote"], s.values["remote.pushdefault"], "origin", s.values["branch."+r.base+".remote"], name)
-		args, written = append(args, "--push"), s.values["remote."+name+".pushurl"]
 	}
 	if name == "" {
 		return Remote{}, nil, &Refusal{"no_remote", "The repository has no remote.", "Ask the operator to run `git remote add origin URL`."}
 	}
+	return r.address(ctx, name, push)
+}
+
+func (r *Repository) address(ctx context.Context, name string, push bool) (Remote, []string, error) {
+	s, err := r.config(ctx)
+	if err != nil {
+		return Remote{}, nil, err
+	}
+	args, written := []string{"remote", "get-url"}, s.values["remote."+name+".url"]
+	if push {
+		args, written = append(args, "--push"), cmp.Or(s.values["remote."+name+".pushurl"], written)
+	}
 	out, err := r.git(ctx, append(args, "--", name)...)
 	address, secrets := withoutSecrets(strings.TrimSpace(out))
-	written, _ = withoutSecrets(cmp.Or(written, s.values["remote."+name+".url"]))
+	written, _ = withoutSecrets(written)
 	return Remote{name, address, written}, secrets, err
 }
 
-// urlParts takes all up to the last @ as the user, since a password may be written without escapes.
-var urlParts = regexp.MustCompile(`^(\w[\w+:]*://)(?:([^/:]*)(?::(.*))?@)?([^?]*)(?:\?(.*))?$`)
+// urlParts lets a password run to the last @, since it may be written without escapes. Digits and a slash are a port.
+var urlParts = regexp.MustCompile(`^(\w[\w+:]*://)(?:([^/:\[]*)(?::(\d*(?:[^\d/].*)?))?@)?([^?]*)(?:\?(.*))?$`)
 
 func withoutSecrets(address string) (string, []string) {
 	const shortestToken = 16
@@ -96,17 +106,17 @@ func (r *Repository) FetchWith(ctx context.Context, token Credential) error {
 		return nil
 	}
 	// The empty refmap keeps a mirror's settings from moving local branches.
-	err := r.fetch(ctx, call{args: []string{"--refmap=", "--", r.baseRemote, "+" + heads + r.base + ":" + tracking(r.baseRemote, r.base)}}, token)
+	err := r.fetch(ctx, r.baseRemote, call{args: []string{"--refmap=", "--", r.baseRemote, "+" + heads + r.base + ":" + tracking(r.baseRemote, r.base)}}, token)
 	return nameLock(err)
 }
 
-func (r *Repository) fetch(ctx context.Context, c call, token Credential) error {
+func (r *Repository) fetch(ctx context.Context, name string, c call, token Credential) error {
 	// Those who wait here share the limit, so that a dead remote costs each caller the same.
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("no answer in %s", fetchLimit))
 	defer cancel()
 	r.fetching.Lock()
 	defer r.fetching.Unlock()
-	remote, secrets, err := r.remote(ctx, false)
+	remote, secrets, err := r.address(ctx, name, false)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -61,6 +62,17 @@ func TestRemotes(t *testing.T) {
 		Base: Remote{"upstream", "ssh://git@example.invalid/team/docs", "forge:team/docs"},
 		Push: Remote{"origin", "https://example.invalid/me/docs.git", "https://example.invalid/me/docs.git"},
 	})
+}
+
+func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
+	for written, want := range map[string]string{
+		"https://forge.invalid:8443/@team/docs": "", "https://forge.invalid/@team/docs": "", "https://[::1]:8443/@team/docs": "", "git@forge.invalid:a/b": "", "/srv/a@b": "",
+		"https://me:1234@forge.invalid/a": "https://forge.invalid/a", "https://token@forge.invalid/a": "https://forge.invalid/a",
+		"https://me:@forge.invalid/a": "https://forge.invalid/a", "ssh://git:word@forge.invalid:22/a": "ssh://git@forge.invalid:22/a",
+	} {
+		got, _ := withoutSecrets(written)
+		equal(t, written, got, cmp.Or(want, written))
+	}
 }
 
 // serve puts a bare copy of a repository behind a password. It repeats a wrong one in its answer.

@@ -42,6 +42,7 @@ type Repository struct {
 	baseRemote string // empty if there is no remote
 
 	fetching sync.Mutex
+	complete sync.Map // the commits that need no content fetched
 	settings settingsCache
 }
 

@@ -19,6 +19,8 @@ type Person struct{ Name, Email string }
 type settings struct {
 	values  map[string]string
 	remotes []string
+	// promisor is the remote that has what a partial clone lacks.
+	promisor string
 
 	files  []string // whose change makes it stale
 	stamp  string
@@ -61,6 +63,12 @@ func (r *Repository) config(ctx context.Context) (*settings, error) {
 			if name, ok := strings.CutSuffix(rest, ".url"); ok && !slices.Contains(s.remotes, name) {
 				s.remotes = append(s.remotes, name)
 			}
+		}
+	}
+	s.promisor = s.values["extensions.partialclone"]
+	for _, remote := range s.remotes {
+		if s.promisor == "" && s.isOn("remote."+remote+".promisor") {
+			s.promisor = remote
 		}
 	}
 	s.stamp, r.settings.latest = stampOf(s.files), s
