@@ -162,7 +162,8 @@ func (d *draft) finish() (plumbing.Hash, error) {
 			return id, err
 		}
 		d.objects = append(d.objects, encoded)
-		if id = encoded.Hash(); dir != "." {
+		id = encoded.Hash()
+		if d.repo.trees.put(id, d.folders[dir]); dir != "." {
 			d.put(dir, filemode.Dir, id)
 		}
 	}

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"bufio"
+	"compress/zlib"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/docent-mcp/docent/internal/source"
@@ -81,9 +81,38 @@ func (r *Repository) entries(id plumbing.Hash) ([]object.TreeEntry, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
+	if entries, ok := r.trees.get(id); ok {
+		return entries, nil
+	}
 	var tree object.Tree
 	err := r.decode(id, &tree)
+	if err == nil {
+		r.trees.put(id, tree.Entries)
+	}
 	return tree.Entries, err
+}
+
+// recentTrees keeps the folders that a write reads several times, and that the next one starts from.
+type recentTrees struct {
+	mu      sync.Mutex
+	entries map[plumbing.Hash][]object.TreeEntry
+}
+
+func (t *recentTrees) get(id plumbing.Hash) ([]object.TreeEntry, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entries, ok := t.entries[id]
+	return slices.Clone(entries), ok
+}
+
+func (t *recentTrees) put(id plumbing.Hash, entries []object.TreeEntry) {
+	const most = 128
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.entries == nil || len(t.entries) == most {
+		t.entries = map[plumbing.Hash][]object.TreeEntry{}
+	}
+	t.entries[id] = slices.Clone(entries)
 }
 
 func named(entries []object.TreeEntry, name string) (object.TreeEntry, bool) {
@@ -158,13 +187,20 @@ func compress(file *os.File, o *plumbing.MemoryObject) error {
 		return err
 	}
 	buffer := bufio.NewWriter(file)
-	w := objfile.NewWriter(buffer)
-	if err := w.WriteHeader(o.Type(), o.Size()); err != nil {
-		return err
+	w := compressors.Get().(*zlib.Writer) //nolint:forcetypeassert // it holds nothing else
+	defer compressors.Put(w)
+	w.Reset(buffer)
+	if _, err = fmt.Fprintf(w, "%s %d\x00", o.Type(), o.Size()); err == nil {
+		_, err = io.Copy(w, content)
 	}
-	_, err = io.Copy(w, content)
 	return errors.Join(err, w.Close(), buffer.Flush())
 }
+
+// compressors have the level that git gives loose objects. go-git's writer takes a slower one, and hashes again.
+var compressors = sync.Pool{New: func() any {
+	w, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
+	return w
+}}
 
 // createTemporary uses the name that git passes over, and tries again since `git gc` removes empty folders.
 func createTemporary(dir string) (*os.File, error) {

@@ -44,6 +44,7 @@ type Repository struct {
 	fetching sync.Mutex
 	complete sync.Map // the commits that need no content fetched
 	settings settingsCache
+	trees    recentTrees
 }
 
 // Open opens the bare repository at dir, or the one whose work tree holds it.

@@ -62,7 +62,7 @@ func (w *Workshop) At(commit string) (*State, error) {
 // Keep says that a state which With made is that of a commit, so that At need not build it.
 func (w *Workshop) Keep(commit string, s *State) {
 	// If the commit cannot be read, At will say why.
-	if tree, err := w.commits.Open(commit); err == nil {
+	if tree, err := w.commits.OpenLike(commit, s.Tree); err == nil {
 		w.remember(commit, s.over(tree))
 	}
 }

@@ -32,3 +32,17 @@ func (c *Commits) Open(id string) (*Tree, error) {
 	}
 	return c.history.open(id, func() (plumbing.Hash, error) { return plumbing.NewHash(id), nil })
 }
+
+// OpenLike is Open for a commit that has the files of a tree, and spares reading again what that tree holds in memory.
+func (c *Commits) OpenLike(id string, like *Tree) (*Tree, error) {
+	const maxFiles = 16 // or a long row of edits would keep them all
+	tree, err := c.Open(id)
+	if err != nil {
+		return nil, err
+	}
+	tree.listings = like.fork().listings
+	if edited, ok := like.store.(*overlay); ok && len(edited.files) <= maxFiles {
+		tree.store = &overlay{store: tree.store, files: edited.files}
+	}
+	return tree, nil
+}
