@@ -51,6 +51,8 @@ type generator interface {
 	linkRules() LinkRules
 	// writtenMenu returns the navigation's entries as the configuration has them.
 	writtenMenu() Menu
+
+	amendable
 }
 
 // A State is what a file is to its site.

@@ -45,16 +45,24 @@ func (b *mdbook) writtenMenu() (menu Menu) {
 func (m *mkdocs) writtenMenu() (menu Menu) {
 	m.menu(m.config.Get("nav"), "", func(_, name string) *Node {
 		if markdown.IsFileName(name) && !strings.ContainsAny(name, "*|") {
-			file := path.Join(m.dir, name)
-			if _, marked := m.languages.built[strings.Split(name, "/")[0]]; m.languages.byFolder && !marked {
-				file = path.Join(m.dir, m.languages.main, name)
-			}
-			menu.Entries = append(menu.Entries, MenuEntry{Written: name, File: file})
+			menu.Entries = append(menu.Entries, MenuEntry{Written: name, File: m.fileOf(name)})
 		}
 		return nil
 	})
-	menu.Whole = len(menu.Entries) > 0 && !firstSetting(m.plugins["literate-nav"], m.plugins["awesome-pages"], m.plugins["awesome-nav"]).Exists()
+	menu.Whole = len(menu.Entries) > 0 && !m.hasNavPlugin()
 	return menu
+}
+
+// fileOf returns the file that an entry of "nav" names.
+func (m *mkdocs) fileOf(name string) string {
+	if _, marked := m.languages.built[strings.Split(name, "/")[0]]; m.languages.byFolder && !marked {
+		return path.Join(m.dir, m.languages.main, name)
+	}
+	return path.Join(m.dir, name)
+}
+
+func (m *mkdocs) hasNavPlugin() bool {
+	return firstSetting(m.plugins["literate-nav"], m.plugins["awesome-pages"], m.plugins["awesome-nav"]).Exists()
 }
 
 // mintlifyOperation is an entry such as "GET /users", whose page a build makes.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -31,4 +32,30 @@ func titleFromName(name string) string {
 	title := cmp.Or(text.OneLine(wordSeparators.Replace(name)), name)
 	first := text.Head(title, 1)
 	return strings.ToUpper(first) + title[len(first):]
+}
+
+// Route reduces the spellings of one address, such as "/a/", "/a.html" and
+// "/a/index.md", to one.
+func Route(address string) string {
+	address = TrimPageExtension(strings.Trim(address, "/"))
+	if dir, name := path.Split(address); IsIndex(name) {
+		return strings.TrimSuffix(dir, "/")
+	}
+	return address
+}
+
+// TrimPageExtension takes the ending of a Markdown or HTML file off an address.
+func TrimPageExtension(address string) string {
+	if markdown.IsFileName(address) {
+		return strings.TrimSuffix(address, path.Ext(address))
+	}
+	return TrimHTMLExtension(address)
+}
+
+// TrimHTMLExtension takes ".html" or ".htm" off an address.
+func TrimHTMLExtension(address string) string {
+	if extension := path.Ext(address); strings.EqualFold(extension, ".html") || strings.EqualFold(extension, ".htm") {
+		return strings.TrimSuffix(address, extension)
+	}
+	return address
 }

@@ -62,9 +62,11 @@ func folderNavigation(dir string, pages []Placed, order func(markdown.FrontMatte
 	return root.Children
 }
 
+var orderKeys = []string{"order", "weight", "sidebar_position", "nav_order"}
+
 // declaredOrder is infinite for a page that gives no place.
 func declaredOrder(meta markdown.FrontMatter) float64 {
-	for _, key := range []string{"order", "weight", "sidebar_position", "nav_order"} {
+	for _, key := range orderKeys {
 		if order, ok := meta.Get(key).Number(); ok {
 			return order
 		}

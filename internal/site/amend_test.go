@@ -1,0 +1,200 @@
+package site_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+var update = flag.Bool("update", false, `rewrite the "want" files of testdata/amend`)
+
+// TestAmendments takes each site in testdata/amend through the lines of its
+// file "steps", and compares the bytes that change, the navigation and the
+// old addresses with its file "want". The steps are:
+//
+//	move FROM|TO
+//	remove FILE|TARGET
+//	place FILE|GROUP|AFTER|LABEL
+//	visit ADDRESS
+func TestAmendments(t *testing.T) {
+	names, err := filepath.Glob("testdata/amend/*.txtar")
+	fixture.Must(t, err)
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			archive, err := os.ReadFile(name)
+			fixture.Must(t, err)
+			setup, want, _ := strings.Cut(string(archive), "-- want --\n")
+			files := fixture.Archive(setup)
+			for name, content := range files {
+				if content == "" && markdown.IsFileName(name) {
+					files[name] = "# " + strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) + "\n"
+				}
+			}
+			got := runSteps(t, fixture.Dir(t, files), files["steps"], nil)
+			if *update {
+				fixture.Must(t, os.WriteFile(name, txtar.Format(txtar.Parse([]byte(setup+"-- want --\n"+got))), 0o600))
+			} else if got != want {
+				t.Errorf("%s", diff.Diff("want", []byte(want), "got", []byte(got)))
+			}
+			windows := maps.Clone(files)
+			for name, content := range files {
+				windows[name] = "\uFEFF" + strings.ReplaceAll(content, "\n", "\r\n")
+			}
+			other := runSteps(t, fixture.Dir(t, windows), files["steps"], func(change source.Change) {
+				data := string(change.Data)
+				if _, old := files[change.Path]; old && (!strings.HasPrefix(data, "\uFEFF") || strings.Count(data, "\n") != strings.Count(data, "\r\n")) {
+					t.Errorf("%s lost its byte order mark or a line end: %q", change.Path, data)
+				}
+			})
+			if other != got {
+				t.Errorf("with a byte order mark and CRLF:\n%s", diff.Diff("plain", []byte(got), "windows", []byte(other)))
+			}
+		})
+	}
+}
+
+// A draft is a site that is being amended.
+type draft struct {
+	tree *source.Tree
+	*snapshot.Snapshot
+}
+
+func openDraft(t *testing.T, dir string) draft {
+	t.Helper()
+	tree, err := source.NewFolder(dir, false).Open()
+	fixture.Must(t, err)
+	t.Cleanup(tree.Close)
+	return draft{tree: tree}.with(t)
+}
+
+func (d draft) with(t *testing.T, changes ...source.Change) draft {
+	t.Helper()
+	tree := d.tree.With(changes)
+	plan, err := snapshot.NewPlan(tree, "", nil)
+	fixture.Must(t, err)
+	return draft{tree, new(snapshot.Builder).Build(plan)}
+}
+
+func (d draft) site() *site.Site { return d.Projects[0].Site }
+
+func (d draft) address(file string) string {
+	for _, e := range d.Editions {
+		for _, page := range slices.Concat(e.Pages, e.Unlisted) {
+			if page.Path == file {
+				return strings.TrimPrefix(text.UnescapePath(page.Address), d.site().Base)
+			}
+		}
+	}
+	return ""
+}
+
+// step returns the draft with a page moved or removed, and the amendment that goes with it.
+func (d draft) step(t *testing.T, verb string, with []string) (draft, site.Amendment, error) {
+	t.Helper()
+	file, gone := with[0], source.Change{Path: with[0], Remove: true}
+	var amendment site.Amendment
+	var err error
+	switch before := d; verb {
+	case "move":
+		data, _, readErr := d.tree.Read(file)
+		fixture.Must(t, readErr)
+		d = d.with(t, gone, source.Change{Path: with[1], Data: data})
+		amendment, err = before.site().MovePage(d.tree, site.Move{From: file, To: with[1], FromAddress: before.address(file), ToAddress: d.address(with[1])})
+	case "remove":
+		target, _, _ := strings.Cut(with[1], "#")
+		d = d.with(t, gone)
+		amendment, err = before.site().RemovePage(d.tree, site.Move{From: file, To: with[1], FromAddress: before.address(file), ToAddress: d.address(target)})
+	default:
+		amendment, err = d.site().PlacePage(d.tree, site.Place{File: file, Address: d.address(file), Group: with[1], After: with[2], AfterAddress: d.address(with[2]), Label: with[3]})
+	}
+	return d, amendment, err
+}
+
+func runSteps(t *testing.T, dir, steps string, check func(source.Change)) string {
+	t.Helper()
+	var out strings.Builder
+	d := openDraft(t, dir)
+	for step := range strings.Lines(steps) {
+		verb, rest, _ := strings.Cut(strings.TrimSpace(step), " ")
+		if verb == "visit" {
+			fmt.Fprintf(&out, "%s -> %s\n", rest, d.visit(rest))
+			continue
+		}
+		fmt.Fprintf(&out, "\n$ %s", step)
+		next, amendment, err := d.step(t, verb, append(strings.Split(rest, "|"), "", "", ""))
+		if err != nil {
+			if _, ok := errors.AsType[text.Problem](err); !ok {
+				t.Errorf("%s: %v is no text.Problem", step, err)
+			}
+			fmt.Fprintf(&out, "refused: %v\n", err)
+			continue
+		}
+		for _, change := range amendment.Changes {
+			if check != nil {
+				check(change)
+			}
+			if !d.site().IsSetting(next.tree, change.Path) && next.address(change.Path) == "" {
+				t.Errorf("%s changes %s, which is no setting and no page", step, change.Path)
+			}
+			old, _, _ := next.tree.Read(change.Path)
+			out.WriteString(change.Path + "\n" + changedLines(old, change.Data))
+		}
+		for _, instruction := range amendment.ByHand {
+			fmt.Fprintf(&out, "by hand: %s\n", instruction)
+		}
+		d = next.with(t, amendment.Changes...)
+		for _, e := range d.Editions {
+			fmt.Fprintf(&out, "navigation: %s\n", describe(e.Navigation))
+		}
+	}
+	return out.String()
+}
+
+func (d draft) visit(address string) string {
+	switch matches := snapshot.Find(d.Editions, address); {
+	case len(matches) == 0:
+		return "nothing"
+	case matches[0].Page == nil:
+		return matches[0].RedirectsTo
+	default:
+		return strings.TrimSuffix(matches[0].Page.Path+"#"+matches[0].Anchor, "#")
+	}
+}
+
+func changedLines(old, edited []byte) (lines string) {
+	for line := range strings.Lines(string(diff.Diff("", []byte(text.Decode(old)), "", []byte(text.Decode(edited))))) {
+		if strings.ContainsAny(line[:1], "+-\\") && line != "--- \n" && line != "+++ \n" {
+			lines += "  " + strings.TrimRight(line, "\n") + "\n"
+		}
+	}
+	return lines
+}
+
+func describe(nodes []*snapshot.Node) string {
+	var entries []string
+	for _, node := range nodes {
+		entry := node.Title
+		if len(node.Children) > 0 {
+			entry += " [" + describe(node.Children) + "]"
+		}
+		entries = append(entries, entry)
+	}
+	return strings.Join(entries, ", ")
+}
