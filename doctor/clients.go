@@ -35,7 +35,7 @@ var clientConfigCheck = &check{
 }
 
 // serverCommands are the commands of docent that speak MCP.
-var serverCommands = []string{"serve"}
+var serverCommands = []string{"serve", "author"}
 
 // A clientFile is a host's configuration for the workspace in dir.
 type clientFile struct {

@@ -165,7 +165,7 @@ func (r *getChangesReply) addWhole(c snapshot.Change, p pager) {
 	if at := p.offset + taken - len(sections); at >= 0 {
 		rest := diff.Text[len(text.Head(diff.Text, at)):]
 		if entry.Diff = text.Head(rest, maxDiffPerPart); len(entry.Diff) < len(rest) {
-			entry.Diff = atBreak(entry.Diff)
+			entry.Diff = text.AtBreak(entry.Diff)
 		}
 		taken += text.Length(entry.Diff)
 	}

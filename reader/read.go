@@ -103,7 +103,7 @@ func (v view) readPage(args readPageArgs) (*readPageReply, error) {
 			frame := reply.Markdown()
 			part = within(part, max(safeReplyBytes-len(frame)-16, safeReplyBytes/2), safeReplyLines-strings.Count(frame, "\n"))
 		}
-		part = atBreak(part)
+		part = text.AtBreak(part)
 		*reply.NextOffset = args.Offset + text.Length(part)
 	}
 	reply.Content = part
@@ -121,17 +121,6 @@ func within(s string, bytes, lines int) string {
 		}
 	}
 	return s
-}
-
-// atBreak ends a part after a paragraph, else a line, if one ends late in it.
-func atBreak(part string) string {
-	from := len(part) * 3 / 4
-	for _, gap := range []string{"\n\n", "\n"} {
-		if n := strings.LastIndex(part[from:], gap); n >= 0 {
-			return part[:from+n+len(gap)]
-		}
-	}
-	return part
 }
 
 // outline lists an excerpt's headings. If not all fit, it keeps the shallow

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"io/fs"
+	"path"
 )
 
 // Has reports whether a file or folder exists in exactly this spelling, even
@@ -23,4 +24,14 @@ func (t *Tree) Names(dir string) (names []string) {
 		names = append(names, e.name)
 	}
 	return names
+}
+
+// Lists reports whether Files would list a file of this name, if it were there and tracked.
+func (t *Tree) Lists(name string) bool {
+	for step := range Upward(name) {
+		if step != "." && (t.hides(path.Dir(step), path.Base(step)) || unlisted(path.Base(step))) {
+			return false
+		}
+	}
+	return true
 }

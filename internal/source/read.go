@@ -89,7 +89,7 @@ func (t *Tree) read(name string, use access) ([]byte, Input, error) {
 	if err != nil {
 		return nil, Input{Path: name, refused: errors.Is(err, ErrTooLarge)}, err
 	}
-	if isLFSPointer(data) {
+	if IsLFSPointer(data) {
 		return nil, Input{Path: name, refused: true}, errLFSPointer
 	}
 	return data, newInput(name, target, s, data, t.inGit()), nil
@@ -99,7 +99,8 @@ func isRefusal(err error) bool {
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)
 }
 
-func isLFSPointer(data []byte) bool {
+// IsLFSPointer reports whether a file only stands for one that Git LFS keeps.
+func IsLFSPointer(data []byte) bool {
 	const maxSize = 1024 // by the format's specification
 	return len(data) < maxSize && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/v1")) && bytes.Contains(data, []byte("\noid sha256:"))
 }

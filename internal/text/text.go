@@ -120,3 +120,14 @@ func EscapePath(address string) string {
 	}
 	return escaped.String()
 }
+
+// AtBreak ends a part of a text after a paragraph, else a line, if one ends late in it.
+func AtBreak(part string) string {
+	from := len(part) * 3 / 4
+	for _, gap := range []string{"\n\n", "\n"} {
+		if n := strings.LastIndex(part[from:], gap); n >= 0 {
+			return part[:from+n+len(gap)]
+		}
+	}
+	return part
+}

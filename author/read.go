@@ -1,0 +1,161 @@
+package author
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+var readDocTool = mcpserver.Tool{
+	Name: "authoring_read_doc", Title: "Read a page's source",
+	Description: "Read a file as it is stored, or one section of it, with the sha256 that a write needs. Drafts and partials too. Pass nextOffset as offset to go on.",
+}
+
+var previewDocTool = mcpserver.Tool{
+	Name: "authoring_preview_doc", Title: "Preview a page",
+	Description: "See a page exactly as agents will get it once the branch is merged: includes expanded and links resolved. Its sha256 is not the one for writes.",
+}
+
+// window are the arguments that page through a text.
+type window struct {
+	Offset        int `json:"offset"`
+	MaxCharacters int `json:"maxCharacters" default:"10000" min:"1" max:"40000"`
+}
+
+// A part says which characters of a text a reply has.
+type part struct {
+	Characters int  `json:"characters"`
+	Offset     int  `json:"offset"`
+	NextOffset *int `json:"nextOffset"`
+}
+
+// of returns the window's part of a text, ending with a line where it can.
+func (v window) of(whole string) (string, part, error) {
+	p := part{Characters: text.Length(whole), Offset: v.Offset}
+	if v.Offset > p.Characters {
+		return "", p, mcpserver.Invalid("Pass a nextOffset back, or start again from 0.", "Offset %d is past the end; there are %d characters.", v.Offset, p.Characters)
+	}
+	rest := whole[len(text.Head(whole, v.Offset)):]
+	shown := text.Head(rest, v.MaxCharacters)
+	if len(shown) < len(rest) {
+		shown = text.AtBreak(shown)
+		p.NextOffset = new(v.Offset + text.Length(shown))
+	}
+	return shown, p, nil
+}
+
+func (p part) footer() string {
+	if p.NextOffset == nil {
+		return ""
+	}
+	return fmt.Sprintf("\nnextOffset: %d (of %d characters)", *p.NextOffset, p.Characters)
+}
+
+func (a at) header() string { return "branch: " + a.Branch + "\ncommit: " + a.Commit + "\n" }
+
+type readDocArgs struct {
+	Path    string `json:"path" required:"true" max:"1024" help:"From the repository's root."`
+	Section string `json:"section" max:"1024" help:"An anchor or heading."`
+	window
+	onBranch
+}
+
+type readDocReply struct {
+	at
+	Path    string `json:"path"`
+	SHA256  string `json:"sha256"`
+	Content string `json:"content"`
+	part
+	// Outline has the anchors of a file that takes several parts.
+	Outline        []string `json:"outline,omitempty"`
+	OutlineOmitted int      `json:"outlineOmitted,omitempty"`
+}
+
+const maxOutline = 60
+
+func (s *Server) readDoc(_ context.Context, args *readDocArgs) (*readDocReply, error) {
+	w, err := s.workspace(args.Branch)
+	if err != nil {
+		return nil, err
+	}
+	d, err := w.open(args.Path)
+	if err != nil {
+		return nil, err
+	}
+	reply, whole := &readDocReply{at: w.at(), Path: d.path, SHA256: hashOf(d.data)}, string(d.data)
+	if d.editable() != nil {
+		whole = text.Decode(d.data)
+	}
+	stored := newSourceText([]byte(whole))
+	if args.Section != "" {
+		found, err := w.findSection(d, stored.text, args.Section)
+		if err != nil {
+			return nil, err
+		}
+		whole = stored.stored(found.start, found.end)
+	}
+	reply.Content, reply.part, err = args.of(whole)
+	if reply.NextOffset != nil && args.Offset == 0 && args.Section == "" {
+		sections, _ := w.sectionsOf(d, stored.text)
+		sections, reply.OutlineOmitted = firstOf(sections, maxOutline)
+		for _, s := range sections {
+			reply.Outline = append(reply.Outline, s.anchor)
+		}
+	}
+	return reply, err
+}
+
+func (r *readDocReply) Markdown() string {
+	out := r.header() + "path: " + r.Path + "\nsha256: " + r.SHA256 + "\n\n" + markdown.Fenced("markdown", r.Content) + r.footer()
+	if len(r.Outline) > 0 {
+		out += "\noutline (pass one as section): " + strings.Join(r.Outline, ", ")
+	}
+	if r.OutlineOmitted > 0 {
+		out += fmt.Sprintf("\noutlineOmitted: %d", r.OutlineOmitted)
+	}
+	return out
+}
+
+type previewDocArgs struct {
+	Path string `json:"path" required:"true" max:"1024" help:"From the repository's root."`
+	window
+	onBranch
+}
+
+type previewDocReply struct {
+	at
+	Path         string `json:"path"`
+	URL          string `json:"url"`
+	Title        string `json:"title"`
+	Content      string `json:"markdown"`
+	SHA256       string `json:"sha256"`
+	SourceSHA256 string `json:"sourceSha256"`
+	part
+}
+
+func (s *Server) previewDoc(_ context.Context, args *previewDocArgs) (*previewDocReply, error) {
+	w, err := s.workspace(args.Branch)
+	if err != nil {
+		return nil, err
+	}
+	d, err := w.open(args.Path)
+	if err != nil {
+		return nil, err
+	}
+	page := w.PageOf(d.path)
+	if page == nil {
+		return nil, refuse(mcpserver.NotFound, "Preview a page that includes it, or read its source with authoring_read_doc.",
+			"%s will not be served as a page: it is a draft, a partial or behind a login.", d.path)
+	}
+	reply := &previewDocReply{at: w.at(), Path: d.path, URL: page.URL, Title: page.Title, SHA256: page.SHA256(), SourceSHA256: page.SourceSHA256()}
+	reply.Content, reply.part, err = args.of(page.Text)
+	return reply, err
+}
+
+func (r *previewDocReply) Markdown() string {
+	return fmt.Sprintf("%spath: %s\nurl: %s\ntitle: %s\nsha256: %s\nsourceSha256: %s\n\n%s%s", r.header(), r.Path, r.URL, r.Title, r.SHA256, r.SourceSHA256, r.Content, r.footer())
+}

@@ -1,0 +1,131 @@
+package author
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/parallel"
+	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+var searchTool = mcpserver.Tool{
+	Name: "authoring_search", Title: "Search a branch",
+	Description: "Find the files to edit. By default, the pages of a branch ranked as readers would find them. " +
+		"With regex, every source line that matches, in drafts, partials, versions and translations too.",
+}
+
+type searchArgs struct {
+	Query  string `json:"query" required:"true" verbatim:"true" max:"2000"`
+	Regex  bool   `json:"regex" help:"Take query as an RE2 regular expression for one line; (?i) ignores case."`
+	Prefix string `json:"prefix" max:"1024" help:"Only paths that start with this."`
+	Limit  int    `json:"limit" default:"10" min:"1" max:"100"`
+	Offset int    `json:"offset"`
+	onBranch
+}
+
+type searchReply struct {
+	at
+	Results    []hit `json:"results"`
+	Total      int   `json:"total"`
+	NextOffset *int  `json:"nextOffset"`
+}
+
+type hit struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Title   string `json:"title,omitempty"`
+	Section string `json:"section,omitempty"`
+	Snippet string `json:"snippet"`
+}
+
+const snippetSize = 200
+
+func (s *Server) search(ctx context.Context, args *searchArgs) (*searchReply, error) {
+	if strings.TrimSpace(args.Query) == "" && (!args.Regex || args.Query == "") {
+		return nil, mcpserver.Invalid("Send words or a pattern.", `Argument "query" must not be empty.`)
+	}
+	w, err := s.workspace(args.Branch)
+	if err != nil {
+		return nil, err
+	}
+	args.Prefix = strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(args.Prefix), "./"), "/")
+	reply := &searchReply{at: w.at(), Results: []hit{}}
+	if args.Regex {
+		err = w.grep(ctx, args, reply)
+	} else {
+		w.rank(args, reply)
+	}
+	if next := args.Offset + len(reply.Results); next < reply.Total {
+		reply.NextOffset = &next
+	}
+	return reply, err
+}
+
+// rank searches the first edition that has pages under the prefix.
+func (w *workspace) rank(args *searchArgs, reply *searchReply) {
+	for _, e := range w.Searchable().Editions {
+		allowed := make([]bool, len(e.Pages))
+		for i, page := range e.Pages {
+			allowed[i] = strings.HasPrefix(page.Path, args.Prefix)
+		}
+		found := e.Index.Search(search.Request{Query: args.Query, Offset: args.Offset, Limit: args.Limit, Allowed: allowed})
+		for _, h := range found.Hits {
+			page := e.Pages[h.Page]
+			file, line := page.Position(page.Sections[h.Section].Start)
+			reply.Results = append(reply.Results, hit{file, line, page.Title, page.Sections[h.Section].Anchor, h.Snippet(snippetSize)})
+		}
+		if reply.Total = found.Total; found.Total > 0 {
+			return
+		}
+	}
+}
+
+func (w *workspace) grep(ctx context.Context, args *searchArgs, reply *searchReply) error {
+	pattern, err := regexp.Compile(args.Query)
+	if err != nil {
+		return mcpserver.Invalid("Correct it; RE2 has no look-around or back-references.", "The regular expression is not valid: %v.", err)
+	}
+	files := slices.DeleteFunc(w.files(), func(name string) bool { return !strings.HasPrefix(name, args.Prefix) })
+	// Only counts are kept at first, so that a pattern which matches everything costs no memory.
+	counts := make([]int, len(files))
+	parallel.Each(len(files), func(i int) {
+		if ctx.Err() == nil {
+			w.eachMatch(files[i], pattern, func(int, string, int) { counts[i]++ })
+		}
+	})
+	for i, file := range files {
+		n := reply.Total
+		if reply.Total += counts[i]; reply.Total <= args.Offset || len(reply.Results) == args.Limit || counts[i] == 0 {
+			continue
+		}
+		w.eachMatch(file, pattern, func(number int, line string, at int) {
+			if n++; n > args.Offset && len(reply.Results) < args.Limit {
+				reply.Results = append(reply.Results, hit{Path: file, Line: number, Snippet: around(line, at)})
+			}
+		})
+	}
+	return ctx.Err()
+}
+
+func (w *workspace) eachMatch(file string, pattern *regexp.Regexp, visit func(number int, line string, at int)) {
+	data, _, _ := w.Tree.Read(file) // doctor reports one that cannot be read
+	number := 0
+	for line := range linesOf(text.Decode(data)) {
+		number++
+		if match := pattern.FindStringIndex(line); match != nil {
+			visit(number, line, match[0])
+		}
+	}
+}
+
+// around shortens a long line so that what is at an offset stays in it.
+func around(line string, at int) string {
+	if skipped := text.Length(line[:at]) - snippetSize/2; skipped > 0 {
+		line = "…" + line[len(text.Head(line, skipped)):]
+	}
+	return text.Shorten(line, snippetSize)
+}

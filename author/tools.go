@@ -1,0 +1,41 @@
+package author
+
+import (
+	"context"
+
+	"github.com/docent-mcp/docent/internal/mcpserver"
+)
+
+func (s *Server) addTools() {
+	addTool(s, searchTool, s.search)
+	addTool(s, readDocTool, s.readDoc)
+	addTool(s, editDocsTool, s.editDocs)
+	addTool(s, writeDocTool, s.writeDoc)
+	addTool(s, previewDocTool, s.previewDoc)
+	addTool(s, runDoctorTool, s.runDoctor)
+}
+
+// addTool holds the rules that the authoring tools share.
+func addTool[Args, Reply any](s *Server, tool mcpserver.Tool, handle func(context.Context, *Args) (Reply, error)) {
+	mcpserver.Add(s.mcp, tool, func(ctx context.Context, args *Args) (Reply, error) {
+		reply, err := handle(ctx, args)
+		return reply, asFailure(err)
+	})
+}
+
+// onBranch is the argument of a tool that reads.
+type onBranch struct {
+	Branch string `json:"branch" max:"255" help:"An authoring branch; the base if left out."`
+}
+
+// toBranch are the arguments of a tool that commits.
+type toBranch struct {
+	Branch  string `json:"branch" required:"true" max:"255" help:"A branch from authoring_create_branch."`
+	Message string `json:"message" max:"2000" help:"The commit's message: what changes, and why."`
+}
+
+// at says which commit a reply is about.
+type at struct {
+	Branch string `json:"branch"`
+	Commit string `json:"commit"`
+}

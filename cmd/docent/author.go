@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docent-mcp/docent/author"
+	"github.com/docent-mcp/docent/internal/text"
+)
+
+func authorCommand() *cobra.Command {
+	var options author.Options
+	command := &cobra.Command{
+		Use:   "author [DIR]",
+		Short: "Let your own agent edit the docs, on branches",
+		Long: `Serve the authoring tools for the git repository that holds DIR, on standard input and output.
+Every edit is a commit on a branch under the prefix. Your files, index and current branch stay as they are.`,
+		Example: `  docent author
+  docent author --allow-publish     also push and open draft pull requests`,
+		Args: needs(0, 1, "at most one folder"),
+		RunE: func(command *cobra.Command, args []string) error {
+			options.Dir = strings.Join(args, "")
+			return serveAuthor(command.Context(), options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Base, "base", "", "the `branch` that edits start from (default: the remote's default branch, else main or master)")
+	flags.StringVar(&options.BranchPrefix, "branch-prefix", author.DefaultBranchPrefix, "only branches that start with this `text` are written")
+	flags.StringArrayVar(&options.IncludeFolders, "allow-include", nil, "edits may include files of this `folder`, from the repository's root; repeatable")
+	flags.BoolVar(&options.AllowPublish, "allow-publish", false, "offer the tool that pushes a branch and opens a draft pull request")
+	flags.StringVar(&options.Forge, "forge", "", "`github|gitlab|gitea`, if the remote does not show it")
+	flags.StringVar(&options.ForgeURL, "forge-url", "", "the forge's `URL`, if the remote does not show it")
+	return command
+}
+
+func serveAuthor(ctx context.Context, options author.Options) error {
+	logger := slog.New(newStatusLine(os.Stderr))
+	options.Logger, options.Release = logger, release()
+	server, err := author.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	go func() {
+		if base, err := server.Prepare(); err != nil {
+			logger.Error("the docs of the base cannot be read: " + err.Error())
+		} else {
+			logger.Info(fmt.Sprintf("editing %s of %s, from %s", text.Count(base.Pages, "page"), base.Name, base.Base))
+		}
+	}()
+	if isTerminal(os.Stdin) {
+		logger.Info("waiting for an MCP client on standard input")
+	}
+	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+}
