@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -59,6 +60,7 @@ type Server struct {
 	options  Options
 	repo     *gitops.Repository
 	workshop *snapshot.Workshop
+	forge    *forge.Forge
 	mcp      *mcp.Server
 
 	// turns has a channel for each branch, held by whoever writes it. It only
@@ -79,6 +81,9 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 		}
 	}
 	s := &Server{options: options}
+	if s.forge, err = forge.New(options.Forge, options.ForgeURL); err != nil {
+		return nil, err
+	}
 	if s.repo, err = gitops.Open(ctx, options.Dir, options.Base); err != nil {
 		return nil, err
 	}

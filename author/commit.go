@@ -13,8 +13,8 @@ import (
 
 	"github.com/docent-mcp/docent/doctor"
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/source"
-	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A plan is what a tool makes of a workspace. Making one changes nothing,
@@ -122,7 +122,7 @@ func (w *workspace) commitPlan(ctx context.Context, p plan, message string) (*wr
 	if err != nil {
 		return nil, err
 	}
-	reply.Commit, err = w.server.repo.Commit(ctx, gitops.Edit{Branch: w.branch, Parent: w.commit, Message: text.Printable(message), Changes: changes})
+	reply.Commit, err = w.server.repo.Commit(ctx, gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes})
 	if err != nil {
 		return nil, err
 	}

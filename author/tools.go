@@ -13,6 +13,9 @@ func (s *Server) addTools() {
 	addTool(s, writeDocTool, s.writeDoc)
 	addTool(s, previewDocTool, s.previewDoc)
 	addTool(s, runDoctorTool, s.runDoctor)
+	if s.options.AllowPublish {
+		addTool(s, publishTool, s.publish)
+	}
 }
 
 // addTool holds the rules that the authoring tools share.
