@@ -1,6 +1,7 @@
 // Bench measures a Docent binary as an MCP client sees it, and qmd beside it.
 //
 //	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] [-verify]
+//	go run ./cmd/bench -docent ./docent -corpus REPOSITORY -write PAGE
 //
 // The question file has one JSON object on each line: "query", and "pages",
 // the source paths of which any is a right answer.
@@ -16,9 +17,9 @@ import (
 )
 
 type options struct {
-	docent, qmd, corpus, questions string
-	runs                           int
-	verify, misses                 bool
+	docent, qmd, corpus, questions, write string
+	runs                                  int
+	verify, misses                        bool
 }
 
 func main() {
@@ -27,6 +28,7 @@ func main() {
 	flag.StringVar(&o.qmd, "qmd", "", "qmd's `program`, to measure beside it")
 	flag.StringVar(&o.corpus, "corpus", "", "the `folder` to serve")
 	flag.StringVar(&o.questions, "questions", "", "the question `file`")
+	flag.StringVar(&o.write, "write", "", "time only edits of this `page`, beside git commit, in a clone of the corpus")
 	flag.IntVar(&o.runs, "runs", 3, "cold starts to take the median of; 0 measures quality only")
 	flag.BoolVar(&o.verify, "verify", false, "read every page in parts and check its hash")
 	flag.BoolVar(&o.misses, "misses", false, "list the questions whose page is not in the first five")
@@ -38,8 +40,11 @@ func main() {
 }
 
 func run(o options, out io.Writer) error {
+	if o.corpus != "" && o.write != "" {
+		return reportWrites(out, o)
+	}
 	if o.corpus == "" || o.questions == "" {
-		return errors.New("give -corpus and -questions; see -help")
+		return errors.New("give -corpus and -questions or -write; see -help")
 	}
 	questions, err := readQuestions(o.questions)
 	if err != nil {
