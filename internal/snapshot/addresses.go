@@ -33,7 +33,8 @@ type siteLayout struct {
 	excluded       map[string]bool
 	withheldRoutes map[string]bool // of the excluded files; see routeDigest
 	partials       map[string]bool
-	unserved       map[string]string // files that are no pages, by the route that they would have
+	unserved       map[string]string         // files that are no pages, by the route that they would have
+	unplaced       map[string]site.Placement // of the same files, by path
 	redirects      []site.Redirect
 	// loose finds pages by inexact names, and index by like ones. Few requests need them.
 	loose func() looseNames
@@ -45,7 +46,7 @@ type siteLayout struct {
 func newAddresses(s *site.Site, n int) *addresses {
 	t := &addresses{siteLayout: &siteLayout{
 		site: s, excluded: map[string]bool{}, withheldRoutes: map[string]bool{}, unserved: map[string]string{}, partials: map[string]bool{},
-		paths: make(map[string]*Page, n), escaped: make(map[string]*Page, n), routes: make(map[string]*Page, n),
+		unplaced: map[string]site.Placement{}, paths: make(map[string]*Page, n), escaped: make(map[string]*Page, n), routes: make(map[string]*Page, n),
 	}}
 	t.loose, t.index = sync.OnceValue(t.indexLooseNames), sync.OnceValue(t.indexPages)
 	return t
@@ -85,7 +86,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 				Message: placement.ReplacedBy + " has the same address, so this page is not served; rename one of them"})
 		}
 		if placement.State >= site.Partial || contents[i].unreadable || target != name && t.withholds(target) {
-			t.partials[name] = placement.State == site.Partial
+			t.partials[name], t.unplaced[name] = placement.State == site.Partial, placement
 			if placement.Address != "" {
 				t.unserved[route(path.Join(s.Base, placement.Address))] = name
 			}

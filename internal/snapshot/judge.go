@@ -36,6 +36,10 @@ type Destination struct {
 	Anchor string
 	// Reason says why a page is withheld.
 	Reason string
+	// File is set if the link reaches a file or folder that is no page.
+	File string
+	// Redirected is set if a redirect leads there, or a locale's fallback.
+	Redirected bool
 }
 
 // A Judge follows the links of one site as strictly as its generator does,
@@ -140,7 +144,7 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	switch {
 	case byFile:
 		if _, found := j.redirected(address); found && !j.rules.ChecksFiles {
-			return Destination{}
+			return Destination{Redirected: true}
 		}
 		return j.missing(j.table.site.Base+"/"+source.Rel(files[0], j.table.site.Root), j.rules.MakesFiles)
 	case inSite:
@@ -250,7 +254,7 @@ func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
 			}
 		}
 		if j.rules.ShowsFolders && j.tree.IsDir(file) || j.isBuilt(file) {
-			return Destination{}, true
+			return Destination{File: file}, true
 		}
 	}
 	return Destination{}, false
@@ -276,9 +280,9 @@ func (j *Judge) unserved(file string) Destination {
 		reason = "the site does not build as a page"
 	}
 	if reason == "" {
-		return Destination{}
+		return Destination{File: file}
 	}
-	return Destination{Outcome: Withheld, Reason: reason}
+	return Destination{Outcome: Withheld, Reason: reason, File: file}
 }
 
 func (j *Judge) redirected(address string) (d Destination, found bool) {
@@ -289,7 +293,8 @@ func (j *Judge) redirected(address string) (d Destination, found bool) {
 	if found && d.Page == nil && !slices.ContainsFunc(t.redirects, func(r site.Redirect) bool { return r.To == target }) {
 		d, _ = j.Redirect(site.Redirect{From: address, To: target})
 	}
-	return d, found || d.Page != nil
+	d.Redirected = found || d.Page != nil
+	return d, d.Redirected
 }
 
 // atAddress judges an address below the base that has no page.
