@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/docent-mcp/docent/internal/atomicfile"
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -60,25 +61,17 @@ func conflicts(f Finding, all []Finding) bool {
 // replaceTarget replaces a link's whole target, and leaves the same letters
 // alone in a label, in code, or within a longer target.
 func replaceTarget(line string, fix Fix) (string, bool) {
-	var out strings.Builder
-	found, inCode := false, false
-	for at := 0; at < len(line); at++ {
-		inCode = inCode != (line[at] == '`' && (at == 0 || line[at-1] != '`'))
-		rest, ok := strings.CutPrefix(line[at:], fix.Old)
-		if ok && !inCode && opensTarget(line[:at]) && (rest == "" || strings.IndexByte(")>\"' \t\r\n", rest[0]) >= 0) {
-			out.WriteString(fix.New)
-			at, found = at+len(fix.Old)-1, true
-		} else {
-			out.WriteByte(line[at])
+	found := false
+	for _, spot := range slices.Backward(markdown.Candidates(line)) {
+		inCode := len(backticks.FindAllString(line[:spot.Start], -1))%2 == 1
+		if line[spot.Start:spot.End] == fix.Old && !inCode && slices.Contains([]markdown.SpotKind{markdown.InLink, markdown.InAttribute}, spot.Kind) {
+			line, found = line[:spot.Start]+fix.New+line[spot.End:], true
 		}
 	}
-	return out.String(), found
+	return line, found
 }
 
-func opensTarget(before string) bool {
-	before = strings.TrimRight(strings.TrimSuffix(before, "<"), " \t")
-	return slices.ContainsFunc([]string{"](", "]:", `="`, "='"}, func(opener string) bool { return strings.HasSuffix(before, opener) })
-}
+var backticks = regexp.MustCompile("`+")
 
 // replaceFile keeps the file's mode, and leaves the old content if it fails.
 func replaceFile(name string, data []byte) error {

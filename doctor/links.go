@@ -166,17 +166,4 @@ func targetLine(lines []string, line int, target string) int {
 }
 
 // spells reports whether a line has a name as a whole, and not within a longer one.
-func spells(line, name string) bool {
-	for at := 0; name != ""; at++ {
-		n := strings.Index(line[at:], name)
-		if n < 0 {
-			break
-		}
-		at += n
-		end := at + len(name)
-		if (at == 0 || strings.IndexByte("(<\"'` \t=:,{", line[at-1]) >= 0) && (end == len(line) || strings.IndexByte(")>\"'` \t:,}", line[end]) >= 0) {
-			return true
-		}
-	}
-	return false
-}
+func spells(line, name string) bool { return len(markdown.Occurrences(line, name)) > 0 }

@@ -18,7 +18,7 @@ func Spots(name, source string, dialect Dialect) (spots []Spot) {
 	var found []Spot
 	_, includes := parseAlone(name, source, dialect)
 	for _, include := range includes {
-		for _, start := range Occurrences(source, include.Target) {
+		for _, start := range includeOccurrences(source, include.Target) {
 			found = append(found, Spot{Start: start, End: start + len(include.Target), Kind: InInclude})
 		}
 	}

@@ -145,7 +145,16 @@ func disjoint(spots []Spot) (kept []Spot) {
 }
 
 // Occurrences returns where a text has a name as a whole, and not within a longer one.
-func Occurrences(source, name string) (starts []int) {
+func Occurrences(source, name string) []int {
+	return occurrences(source, name, "(<\"'` \t\n=:,{", ")>\"'` \t\r\n:,}")
+}
+
+// includeOccurrences is Occurrences with what the syntaxes of includes put around a path.
+func includeOccurrences(source, name string) []int {
+	return occurrences(source, name, "\"'` \t\n=:>!*<", "\"'` \t\r\n:}{[<>!*#-%")
+}
+
+func occurrences(source, name, before, after string) (starts []int) {
 	for at := 0; name != ""; at++ {
 		n := strings.Index(source[at:], name)
 		if n < 0 {
@@ -153,7 +162,7 @@ func Occurrences(source, name string) (starts []int) {
 		}
 		at += n
 		end := at + len(name)
-		if (at == 0 || strings.IndexByte("(<>\"'` \t\n=:,{!*", source[at-1]) >= 0) && (end == len(source) || strings.IndexByte(")<>\"'` \t\r\n:,{}[!*#-", source[end]) >= 0) {
+		if (at == 0 || strings.IndexByte(before, source[at-1]) >= 0) && (end == len(source) || strings.IndexByte(after, source[end]) >= 0) {
 			starts = append(starts, at)
 		}
 	}
