@@ -69,7 +69,7 @@ func (r *revision) mendExpectation(q config.GoldenQuery) (string, bool) {
 	c := r.aim(course{project: project, was: snapshot.Bearing{Destination: snapshot.Destination{Page: was.Page, Anchor: was.Anchor}, Place: was.Page.Place()}})
 	w := writtenAt(q.Expect, markdown.Spot{End: len(q.Expect), Kind: markdown.InSetting})
 	// Unlike a link, it may name a section by its heading's words.
-	if i, ok := was.Page.FindSection(was.Anchor); ok && was.Anchor != "" && r.renamed[was.Page.Path] != nil {
+	if i, ok := was.Page.FindSection(was.Anchor); ok && was.Anchor != "" && len(r.renamed[was.Page.Path]) > 0 {
 		if id := r.newAnchor(project, was.Page.Path, was.Page.Sections[i].Anchor); id != was.Page.Sections[i].Anchor {
 			c.anchor = id
 		}

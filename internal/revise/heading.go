@@ -15,22 +15,20 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// RenameHeading gives the heading with an anchor other words. Links follow,
-// to it and to each heading whose anchor is numbered after it.
+// RenameHeading gives a heading other words. Links follow, to it and to each
+// heading whose anchor is numbered after it. The anchor is the one that the
+// heading has in the file alone, without what that includes.
 func RenameHeading(state *snapshot.State, file, anchor, heading string) (Result, error) {
 	r, data, err := begin(state, file)
 	if err != nil {
 		return Result{}, err
 	}
-	doc := r.document(r.before, string(data))
+	doc := markdown.ParseAlone(file, string(data), r.site().Dialect)
 	section := slices.IndexFunc(doc.Sections, func(s markdown.Section) bool { return s.Anchor == anchor })
 	if section < 0 || doc.Sections[section].Level == 0 {
 		return Result{}, refuse(`Name a heading's anchor. A "title" in the front matter has none: edit it as text.`, "%s has no heading %q.", file, text.Shorten(anchor, 200))
 	}
 	old := doc.Sections[section]
-	if in, _ := doc.Position(old.Body - 1); in != file {
-		return Result{}, refuse("Rename it in that file.", "The heading %q comes from %s.", old.Heading, in)
-	}
 	words := strings.TrimPrefix(strings.TrimSpace(heading), strings.Repeat("#", int(old.Level))+" ")
 	if words = strings.TrimSpace(words); words == "" || strings.ContainsAny(words, "\r\n\x00") || strings.HasPrefix(strings.TrimLeft(words, "#"), " ") {
 		return Result{}, refuse("Give the heading's words on one line, without its # marks.", "%q is no text for this heading.", text.Shorten(heading, 200))
@@ -42,28 +40,21 @@ func RenameHeading(state *snapshot.State, file, anchor, heading string) (Result,
 	if err := r.apply(source.Change{Path: file, Data: []byte(reworded)}); err != nil {
 		return Result{}, err
 	}
-	if !sameOutline(doc, r.document(r.after, reworded)) {
+	renamed := markdown.ParseAlone(file, reworded, r.site().Dialect)
+	if !sameOutline(doc, renamed) {
 		return Result{}, refuse("Give other words, or escape their markup.", "With %q as its text, the line would not be the same heading.", text.Shorten(words, 200))
 	}
 	r.renamed = map[string]map[string]string{}
-	r.noteIDs(file, doc, r.document(r.after, reworded))
+	r.noteIDs(file, doc, renamed)
 	for i, j := range r.before.judges {
 		for _, page := range j.Pages() {
-			if now := r.after.judges[i].Page(page.Path); now != nil && slices.Contains(page.Included(), file) {
+			if now := r.after.judges[i].Page(page.Path); now != nil && (page.Path == file || slices.Contains(page.Included(), file)) {
 				r.noteIDs(page.Path, ownText(page), ownText(now))
 			}
 		}
 	}
 	r.noteRedirects()
 	return r.finish()
-}
-
-// document returns the file's page or, if it is none, what its content gives alone.
-func (r *revision) document(v view, content string) *markdown.Document {
-	if page := v.PageOf(r.file); page != nil {
-		return ownText(page)
-	}
-	return markdown.ParseAlone(r.file, content, r.site().Dialect)
 }
 
 // ownText returns the page that people read, even where agents get another.
@@ -94,9 +85,7 @@ func (r *revision) noteIDs(file string, was, now *markdown.Document) {
 		ids[norm.NFC.String(section.Anchor)] = now.Sections[i].Anchor
 	}
 	maps.DeleteFunc(ids, func(old, id string) bool { return old == norm.NFC.String(id) })
-	if len(ids) > 0 {
-		r.renamed[file] = ids
-	}
+	r.renamed[file] = ids
 }
 
 // newAnchor returns the id that takes the place of one that a link named in a file.

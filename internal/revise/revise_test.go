@@ -152,7 +152,6 @@ draft: true
 		"out of hiding":     {move("docs/private/plan.md", "docs/plan.md"), "would be published"},
 		"no file":           {move("docs/none.md", "docs/b.md"), "not a file"},
 		"a title":           {rename("docs/index.md", markdown.IntroAnchor, "New"), "no heading"},
-		"included heading":  {rename("docs/index.md", "part", "New"), "comes from docs/part.md"},
 		"two lines":         {rename("docs/a.md", "one", "New\n\n## More"), "no text for this heading"},
 		"another level":     {rename("docs/a.md", "one", "### New"), "no text for this heading"},
 		"linked":            {remove("docs/a.md", ""), "docs/draft.md:4: a.md\ndocs/index.md:4: a.md#one"},

@@ -1,7 +1,6 @@
 package revise
 
 import (
-	"bytes"
 	"maps"
 	"net/url"
 	"path"
@@ -28,11 +27,17 @@ func (r *revision) mendSources(astray map[pageKey][]string) (edits []source.Chan
 	mended := make([]mending, len(files))
 	parallel.Each(len(files), func(i int) {
 		file := files[i]
-		data, input, err := r.after.Tree.Read(r.moved(file))
 		// Within its folder, an index is reached by dots alone.
-		below := site.IsIndex(stemOf(r.file)) && r.to != r.file && source.Within(file, path.Dir(r.file)) && bytes.Contains(data, []byte("./"))
-		if err == nil && input.Target() == r.moved(file) && (wanted[file] || below || slices.ContainsFunc(names, func(name string) bool { return mentions(data, name) })) {
-			mended[i] = r.mendFile(standpoints[file], string(data))
+		below := site.IsIndex(stemOf(r.file)) && r.to != r.file && source.Within(file, path.Dir(r.file))
+		concerns := func(content string) bool {
+			return wanted[file] || below && strings.Contains(content, "./") || slices.ContainsFunc(names, func(name string) bool { return mentions(content, name) })
+		}
+		if page := r.before.PageOf(file); page != nil && page.IsVerbatim() && !concerns(page.Text) {
+			return // that spares most of the reading
+		}
+		data, input, err := r.after.Tree.Read(r.moved(file))
+		if content := string(data); err == nil && input.Target() == r.moved(file) && concerns(content) {
+			mended[i] = r.mendFile(standpoints[file], content)
 		}
 	})
 	for i, m := range mended {
@@ -95,16 +100,16 @@ func (r *revision) names() (names []string) {
 }
 
 // mentions reports whether a text has a name where it may be part of a target, and not just a word.
-func mentions(data []byte, name string) bool {
+func mentions(content, name string) bool {
 	for at := 0; ; at++ {
-		n := bytes.Index(data[at:], []byte(name))
+		n := strings.Index(content[at:], name)
 		if n < 0 {
 			return false
 		}
 		at += n
-		before, after := data[:at], data[at+len(name):]
-		opens := at > 0 && strings.IndexByte(`/("'<>#=`, data[at-1]) >= 0 || bytes.HasSuffix(before, []byte(": ")) || bytes.HasSuffix(before, []byte("ref "))
-		if bytes.HasPrefix(after, []byte(".md")) || opens && (len(after) == 0 || strings.IndexByte("/.)\"'<>#?{ \t\r\n,;:", after[0]) >= 0) {
+		before, after := content[:at], content[at+len(name):]
+		opens := at > 0 && strings.IndexByte(`/("'<>#=`, content[at-1]) >= 0 || strings.HasSuffix(before, ": ") || strings.HasSuffix(before, "ref ")
+		if strings.HasPrefix(after, ".md") || opens && (len(after) == 0 || strings.IndexByte("/.)\"'<>#?{ \t\r\n,;:", after[0]) >= 0) {
 			return true
 		}
 	}

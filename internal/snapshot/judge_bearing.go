@@ -59,6 +59,12 @@ func (p *Page) Included() (files []string) {
 	return files
 }
 
+// IsVerbatim reports whether Text has all that the source says, less its comments and with its links resolved.
+func (p *Page) IsVerbatim() bool {
+	c := p.content
+	return c.style.dialect.Syntax == 0 && c.replaced == nil && !c.file.Meta.Exists() && !strings.EqualFold(path.Ext(p.Path), ".mdx")
+}
+
 // Place returns where a page is.
 func (p *Page) Place() Place { return Place{p.Path, text.UnescapePath(p.Address)} }
 
