@@ -48,7 +48,7 @@ func (r *revision) mendFile(standpoints []standpoint, content string) (m mending
 		}
 	}
 	if out != nil {
-		m.edited = append(out, content[at:]...)
+		m.edited = slices.Concat(out, []byte(content[at:]))
 	}
 	return m
 }
