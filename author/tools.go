@@ -11,6 +11,10 @@ func (s *Server) addTools() {
 	addTool(s, readDocTool, s.readDoc)
 	addTool(s, editDocsTool, s.editDocs)
 	addTool(s, writeDocTool, s.writeDoc)
+	addTool(s, moveDocTool, s.moveDoc)
+	addTool(s, renameHeadingTool, s.renameHeading)
+	addTool(s, deleteDocTool, s.deleteDoc)
+	addTool(s, placeDocTool, s.placeDoc)
 	addTool(s, previewDocTool, s.previewDoc)
 	addTool(s, runDoctorTool, s.runDoctor)
 	if s.options.AllowPublish {
