@@ -1,7 +1,6 @@
 package author
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -17,19 +16,9 @@ type section struct {
 	start, body, end int
 }
 
-// alone is the site of a file that is parsed without what it includes.
-type alone struct{}
-
-func (alone) Resolve(target, _ string) string { return target }
-func (alone) DefaultTitle() string            { return "" }
-func (alone) Variable(string) (string, bool)  { return "", false }
-func (alone) Include(markdown.Include) (string, []byte, error) {
-	return "", nil, errors.ErrUnsupported
-}
-
 // sectionsOf returns a file's own sections, with the page that they are numbered in.
 func (w *workspace) sectionsOf(d doc, plain string) ([]section, *markdown.Document) {
-	parsed := markdown.Parse(markdown.Open(d.path, d.data), w.siteOf(d.path).Dialect, alone{})
+	parsed := markdown.ParseAlone(d.path, string(d.data), w.siteOf(d.path).Dialect)
 	starts := []int{0} // of each line
 	for line := range strings.Lines(plain) {
 		starts = append(starts, starts[len(starts)-1]+len(line))
@@ -111,7 +100,7 @@ func (s section) replacement(plain, newText string) splice {
 	if gap == "" && s.end < len(plain) {
 		gap = "\n\n"
 	}
-	first := markdown.Parse(markdown.Open("", []byte(newText)), markdown.Dialect{}, alone{}).Sections[0]
+	first := markdown.ParseAlone("", newText, markdown.Dialect{}).Sections[0]
 	if s.level == 0 || first.Level > 0 && (int(first.Level) <= s.level || first.Heading == s.heading) {
 		return splice{s.start, s.end, newText + gap}
 	}
