@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -181,19 +182,26 @@ func inTheWay(dir, name string, removed map[string]bool) (found string) {
 }
 
 // updateFiles takes a work tree's index and files from one commit to another, and keeps all else.
-func (r *Repository) updateFiles(ctx context.Context, dir, from, to string) error {
-	patiently := func(args ...string) error {
+// git itself then commits the transaction, if there is one: should this process
+// die meanwhile, the files and the branch still move together.
+func (r *Repository) updateFiles(ctx context.Context, dir, from, to string, transaction io.Writer) error {
+	patiently := func(c call) error {
+		c.dir = dir
 		for deadline := time.Now().Add(lockPatience); ; time.Sleep(50 * time.Millisecond) {
-			if _, err := r.run(ctx, call{args: args, dir: dir}); heldLock(err) == "" || time.Now().After(deadline) {
+			if _, err := r.run(ctx, c); heldLock(err) == "" || time.Now().After(deadline) {
 				return err
 			}
 		}
 	}
-	update := []string{"read-tree", "-m", "-u", "--no-recurse-submodules", from, to}
-	err := patiently(update...)
+	update := call{
+		args:     []string{"docent-update-files", from, to},
+		settings: []string{`alias.docent-update-files=!f() { git read-tree -m -u --no-recurse-submodules "$1" "$2" >&2 && echo commit; }; f`},
+		output:   transaction,
+	}
+	err := patiently(update)
 	if says(err, "not uptodate") { // perhaps by its date alone
-		if err = patiently("update-index", "--ignore-submodules", "--refresh"); err == nil || exited(err, 1) {
-			err = patiently(update...)
+		if err = patiently(call{args: []string{"update-index", "--ignore-submodules", "--refresh"}}); err == nil || exited(err, 1) {
+			err = patiently(update)
 		}
 	}
 	if says(err, "not uptodate", "would be overwritten", "would be removed", "would lose", "resolve your current index") {

@@ -75,22 +75,25 @@ func nameLock(err error) error {
 }
 
 // moveWithFiles updates the work trees while git holds the branch's lock, so
-// that no other writer or commit comes between them and the ref. If this
-// process dies meanwhile, git drops the lock, and at worst the edit is left staged.
+// that no other writer or commit comes between them and the ref.
 func (r *Repository) moveWithFiles(ctx context.Context, m move, dirs []string) error {
 	changed, err := r.diffTrees(ctx, m.from, m.to, "--no-renames")
 	if err != nil {
 		return err
 	}
 	var updated []string
-	err = r.whileLocked(ctx, m, func() error {
+	err = r.whileLocked(ctx, m, func(transaction io.Writer) error {
 		for _, dir := range dirs {
 			if err := r.refuseUncommitted(ctx, dir, m.branch, changed); err != nil {
 				return err
 			}
 		}
-		for _, dir := range dirs {
-			if err := r.updateFiles(ctx, dir, m.from, m.to); err != nil {
+		for i, dir := range dirs {
+			var commit io.Writer
+			if i == len(dirs)-1 {
+				commit = transaction
+			}
+			if err := r.updateFiles(ctx, dir, m.from, m.to, commit); err != nil {
 				return err
 			}
 			updated = append(updated, dir)
@@ -100,17 +103,17 @@ func (r *Repository) moveWithFiles(ctx context.Context, m move, dirs []string) e
 	if err == nil {
 		return nil
 	}
-	if tip, _ := r.Tip(m.branch); tip == m.to && len(updated) == len(dirs) {
+	if tip, _ := r.Tip(m.branch); tip == m.to && len(updated) > 0 {
 		return nil // git failed only after the move, as when a hook hangs
 	}
 	for _, dir := range updated {
-		err = errors.Join(err, r.updateFiles(ctx, dir, m.to, m.from))
+		err = errors.Join(err, r.updateFiles(ctx, dir, m.to, m.from, nil))
 	}
 	return err
 }
 
-// whileLocked makes a move if during, which runs after the comparison, succeeds.
-func (r *Repository) whileLocked(ctx context.Context, m move, during func() error) error {
+// whileLocked runs during after the comparison, and makes the move if that says "commit" to the transaction.
+func (r *Repository) whileLocked(ctx context.Context, m move, during func(transaction io.Writer) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*localLimit)
 	defer cancel()
 	c := m.call("--stdin")
@@ -133,9 +136,7 @@ func (r *Repository) whileLocked(ctx context.Context, m move, during func() erro
 	refusal := io.ErrUnexpectedEOF
 	for answers := bufio.NewScanner(out); answers.Scan(); {
 		if answers.Text() == "prepare: ok" {
-			if refusal = during(); refusal == nil {
-				fmt.Fprintln(in, "commit")
-			}
+			refusal = during(in)
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -26,6 +27,7 @@ type call struct {
 	settings []string // key=value
 	env      []string
 	input    string
+	output   io.Writer     // takes what git prints
 	dir      string        // a work tree, if not the repository's own
 	limit    time.Duration // if not localLimit
 	secrets  []string      // kept out of errors
@@ -73,6 +75,9 @@ func (r *Repository) run(ctx context.Context, c call) (string, error) {
 	var out, said bytes.Buffer
 	cmd := r.command(ctx, c)
 	cmd.Stdout, cmd.Stderr = &out, &said
+	if c.output != nil {
+		cmd.Stdout = c.output
+	}
 	if c.input != "" {
 		cmd.Stdin = strings.NewReader(c.input)
 	}
