@@ -25,6 +25,8 @@ type plan struct {
 	// changes have the file that the call is about first.
 	changes []source.Change
 	byHand  []string
+	// modesFrom is the commit whose file modes an undo brings back.
+	modesFrom string
 }
 
 // A planner checks a call's hashes with [workspace.guarded], and says what to change.
@@ -122,7 +124,8 @@ func (w *workspace) commitPlan(ctx context.Context, p plan, message string) (*wr
 	if err != nil {
 		return nil, err
 	}
-	reply.Commit, err = w.server.repo.Commit(ctx, gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes})
+	edit := gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes, ModesFrom: p.modesFrom}
+	reply.Commit, err = w.server.repo.Commit(ctx, edit)
 	if err != nil {
 		return nil, err
 	}

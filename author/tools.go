@@ -7,6 +7,8 @@ import (
 )
 
 func (s *Server) addTools() {
+	addTool(s, statusTool, s.status)
+	addTool(s, createBranchTool, s.createBranch)
 	addTool(s, searchTool, s.search)
 	addTool(s, readDocTool, s.readDoc)
 	addTool(s, editDocsTool, s.editDocs)
@@ -17,6 +19,9 @@ func (s *Server) addTools() {
 	addTool(s, placeDocTool, s.placeDoc)
 	addTool(s, previewDocTool, s.previewDoc)
 	addTool(s, runDoctorTool, s.runDoctor)
+	addTool(s, diffTool, s.diff)
+	addTool(s, undoTool, s.undo)
+	addTool(s, syncBranchTool, s.syncBranch)
 	if s.options.AllowPublish {
 		addTool(s, publishTool, s.publish)
 	}

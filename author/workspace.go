@@ -2,16 +2,19 @@ package author
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
@@ -41,8 +44,19 @@ func (s *Server) workspace(branch string) (*workspace, error) {
 }
 
 func (s *Server) workspaceAt(branch, commit string) (*workspace, error) {
+	// A state is kept for later calls, so the call that asks for it does not cut the fetch short.
+	if err := s.repo.Complete(context.Background(), commit, mayShapeDocs); err != nil {
+		return nil, err
+	}
 	state, err := s.workshop.At(commit)
 	return &workspace{state, s, branch, commit}, err
+}
+
+var settingName = regexp.MustCompile(`(?i)(\.(jsonc?|ya?ml|toml|[cm]?[jt]s)|(^|/)[._][^/.]*)$`)
+
+// mayShapeDocs picks the pages and settings among the files that a partial clone lacks.
+func mayShapeDocs(name string) bool {
+	return markdown.IsFileName(name) || settingName.MatchString(name)
 }
 
 // forkPoint opens the newest commit of the base that the branch has.
