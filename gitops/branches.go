@@ -114,16 +114,18 @@ func (r *Repository) Create(ctx context.Context, branch, commit string) error {
 	if _, err := r.commit(commit); err != nil {
 		return err
 	}
-	// A clash with a remote's branch would show only at the push.
+	s, err := r.config(ctx)
+	if err != nil {
+		return err
+	}
 	for name := range r.disk.Refs() {
-		other, local := strings.CutPrefix(name, heads)
-		if rest, remote := strings.CutPrefix(name, "refs/remotes/"); remote {
-			_, other, _ = strings.Cut(rest, "/")
-		} else if !local {
-			continue
-		}
-		if reason := clash(branch, other); reason != "" {
-			return &Refusal{"branch_conflict", fmt.Sprintf("%s cannot exist beside the branch %s: %s.", branch, other, reason), "Choose another name."}
+		// A clash at the remote would show only at the push.
+		for _, prefix := range []string{heads, tracking(r.pushRemote(s), "")} {
+			other, ok := strings.CutPrefix(name, prefix)
+			if reason := clash(branch, other); ok && reason != "" {
+				return &Refusal{"branch_conflict", fmt.Sprintf("%s cannot exist beside the branch %s: %s.", branch, other, reason),
+					"Choose another name. If the prefix itself clashes, ask the operator for another --branch-prefix."}
+			}
 		}
 	}
 	return r.move(ctx, move{branch: branch, from: plumbing.ZeroHash.String(), to: commit, reason: "Create from " + r.base})

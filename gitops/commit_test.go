@@ -274,6 +274,7 @@ func TestBranchNames(t *testing.T) {
 		refused(t, r.Create(t.Context(), name, r.tip()), "invalid_branch", "")
 	}
 	is(t, r.Create(t.Context(), branch, r.tip()), ErrMoved)
+	r.run("update-ref", "refs/remotes/colleague/docent", r.tip())
 	fixture.Must(t, r.Create(t.Context(), "docent/été", r.tip()))
 	_, err := r.Tip("docent/fi")
 	is(t, err, ErrNoBranch)

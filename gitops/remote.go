@@ -53,12 +53,17 @@ func (r *Repository) remote(ctx context.Context, push bool) (Remote, []string, e
 	}
 	name := s.firstRemote(r.baseRemote, s.remoteOf(r.base))
 	if push {
-		name = s.firstRemote(s.values["branch."+r.base+".pushremote"], s.values["remote.pushdefault"], "origin", s.values["branch."+r.base+".remote"], name)
+		name = r.pushRemote(s)
 	}
 	if name == "" {
 		return Remote{}, nil, &Refusal{"no_remote", "The repository has no remote.", "Ask the operator to run `git remote add origin URL`."}
 	}
 	return r.address(ctx, name, push)
+}
+
+func (r *Repository) pushRemote(s *settings) string {
+	own := "branch." + r.base
+	return s.firstRemote(s.values[own+".pushremote"], s.values["remote.pushdefault"], "origin", s.values[own+".remote"], r.baseRemote, s.remoteOf(r.base))
 }
 
 func (r *Repository) address(ctx context.Context, name string, push bool) (Remote, []string, error) {

@@ -65,7 +65,7 @@ func TestRemotes(t *testing.T) {
 }
 
 func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
-	for written, want := range map[string]string{
+	for written, want := range map[string]string{ //nolint:gosec // the passwords are made up
 		"https://forge.invalid:8443/@team/docs": "", "https://forge.invalid/@team/docs": "", "https://[::1]:8443/@team/docs": "", "git@forge.invalid:a/b": "", "/srv/a@b": "",
 		"https://me:1234@forge.invalid/a": "https://forge.invalid/a", "https://token@forge.invalid/a": "https://forge.invalid/a",
 		"https://me:@forge.invalid/a": "https://forge.invalid/a", "ssh://git:word@forge.invalid:22/a": "ssh://git@forge.invalid:22/a",
