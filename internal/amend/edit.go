@@ -113,6 +113,15 @@ func (n *Node) Put(value *Node, keys ...string) {
 	}
 }
 
+// Add adds a Field to the end of the mapping at a path of keys, which is made if it is missing.
+func (n *Node) Add(field *Node, keys ...string) {
+	if mapping := n.Get(keys...); mapping == nil || mapping.Is(Null) {
+		n.Put(MapOf(field), keys...)
+	} else {
+		mapping.Insert(len(mapping.Items()), field)
+	}
+}
+
 // Append adds a value to the list at a path of keys. A missing list is made,
 // and a single string becomes its first item.
 func (n *Node) Append(value *Node, keys ...string) {

@@ -53,7 +53,7 @@ type amendable interface {
 	// moveEntries makes the navigation follow a page that has moved or gone.
 	moveEntries(a *amender, m Move)
 	placeEntry(a *amender, p Place) error
-	// keepAddresses keeps a page's old addresses working.
+	// keepAddresses makes a page's old addresses lead to its new one.
 	keepAddresses(a *amender, m Move)
 	// amends reports whether those may change a file that is no page.
 	amends(tree *source.Tree, file string) bool

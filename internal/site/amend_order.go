@@ -46,6 +46,8 @@ type shownGroup struct {
 	outer    *shownGroup
 	node     *Node
 	children []*Node
+	// locale is set in the outermost one.
+	locale string
 }
 
 // standingOf arranges the navigation that a page is in. It reads only the files that bear on its place.
@@ -81,7 +83,7 @@ func (a *amender) standingOf(tree *source.Tree, file string) (*standing, error) 
 			pages = append(pages, Placed{files[i], placement})
 		}
 	}
-	v := &standing{holders: map[string]*shownGroup{}, nodes: map[string]*Node{}, pages: pagesBy(pages, pathOf), groups: []*shownGroup{{}}}
+	v := &standing{holders: map[string]*shownGroup{}, nodes: map[string]*Node{}, pages: pagesBy(pages, pathOf), groups: []*shownGroup{{locale: scope.Locale}}}
 	v.add(v.groups[0], s.Navigation(scope, pages))
 	return v, nil
 }
@@ -213,9 +215,13 @@ func (a *amender) staysInFolder(v *standing, p Place) error {
 	case v.nodes[p.File] == nil:
 		return text.Problem{Path: p.File, Message: "its front matter hides it from the navigation; remove that setting first"}
 	case leaves:
-		return text.Problem{Path: p.File, Message: "this site's groups are its folders, and that place is in another; move the page to that folder first"}
+		return errOtherFolder(p)
 	}
 	return nil
+}
+
+func errOtherFolder(p Place) error {
+	return text.Problem{Path: p.File, Message: "this site's groups are its folders, and that place is in another; move the page to that folder first"}
 }
 
 // label gives a page the label of a place, under a path of front matter keys.

@@ -79,7 +79,11 @@ var patternStart = regexp.MustCompile(`\*|/:|\(`)
 // mayMatch reports whether a rule's start is a pattern that an address may fit.
 func (s *Site) mayMatch(from, address string) bool {
 	at := patternStart.FindStringIndex(from)
-	return at != nil && (strings.HasPrefix(address, from[:at[0]]) || strings.HasPrefix(s.Base+address, from[:at[0]]))
+	if at == nil {
+		return false
+	}
+	fixed := from[:at[1]-1]
+	return strings.HasPrefix(address+"/", fixed) || strings.HasPrefix(s.Base+address+"/", fixed)
 }
 
 // redirectInList keeps a list of mappings, each of one path and another, in

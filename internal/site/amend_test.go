@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/docent-mcp/docent/internal/amend"
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
@@ -67,6 +68,47 @@ func TestAmendments(t *testing.T) {
 				t.Errorf("with a byte order mark and CRLF:\n%s", diff.Diff("plain", []byte(got), "windows", []byte(other)))
 			}
 		})
+	}
+}
+
+func TestAppendToConfig(t *testing.T) {
+	query := amend.MapOf(amend.Field("query", amend.Text("what: is #1?")), amend.Field("expect", amend.Text("/a")))
+	const added = "  - query: \"what: is #1?\"\n    expect: /a\n"
+	for name, test := range map[string]struct{ archive, folder, file, want string }{
+		"plain":         {"-- docs/a.md --\n-- b.md --\n", ".", "docent.yaml", "golden_queries:\n" + added},
+		"in a site":     {"-- mkdocs.yml --\nsite_name: A\n-- docs/a.md --\n", "docs", "docent.yaml", "golden_queries:\n" + added},
+		"site below":    {"-- website/mkdocs.yml --\nsite_name: A\n-- website/docs/a.md --\n", ".", "docent.yaml", "golden_queries:\n" + added},
+		"existing":      {"-- docs/docent.yml --\ngolden_queries: # few\nname: A\n-- docs/a.md --\n", ".", "docs/docent.yml", "golden_queries: # few\n" + added + "name: A\n"},
+		"would publish": {"-- docent.yaml --\nexclude: [secret.md]\n-- docs/b.md --\n-- other/a.md --\n-- other/secret.md --\n", "other", "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before := openDraft(t, filepath.Join(fixture.Repo(t, fixture.Archive(test.archive)), test.folder))
+			amendment, err := before.site().AppendToConfig(before.tree, "golden_queries", query)
+			if test.file == "" {
+				if err == nil {
+					t.Fatalf("made %s", amendment.Changes[0].Path)
+				}
+				return
+			}
+			fixture.Must(t, err)
+			if change := amendment.Changes[0]; change.Path != test.file || string(change.Data) != test.want {
+				t.Errorf("%s:\n%s", change.Path, change.Data)
+			}
+			if after := before.with(t, amendment.Changes...); after.BuildHash != before.BuildHash || len(after.Config.GoldenQueries) != 1 {
+				t.Errorf("the site is now %s in %s, with %v", after.site().Generator, after.site().Root, after.Config.GoldenQueries)
+			}
+		})
+	}
+}
+
+func TestIsSettingLeavesOutCodeAndOtherFiles(t *testing.T) {
+	archive, err := os.ReadFile("testdata/amend/docusaurus-script.txtar")
+	fixture.Must(t, err)
+	d := openDraft(t, fixture.Dir(t, fixture.Archive(string(archive))))
+	for _, name := range []string{"", "sidebars.js", "docusaurus.config.js", "package.json", "src/_category_.json", "docs/docent.yaml", "docs/a.md"} {
+		if d.site().IsSetting(d.tree, name) {
+			t.Errorf("%q is taken for a setting", name)
+		}
 	}
 }
 

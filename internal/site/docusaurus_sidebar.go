@@ -41,9 +41,13 @@ func (b docusaurusSidebar) all() []*Node {
 	}
 	var sidebars []*Node
 	for name, items := range b.folder.sidebars.Fields() {
-		sidebars = append(sidebars, &Node{Label: titleFromName(cmp.Or(strings.TrimSuffix(name, "Sidebar"), "docs")), Children: b.entries(items)})
+		sidebars = append(sidebars, &Node{Label: sidebarLabel(name), Children: b.entries(items)})
 	}
 	return joinSidebars(sidebars)
+}
+
+func sidebarLabel(name string) string {
+	return titleFromName(cmp.Or(strings.TrimSuffix(name, "Sidebar"), "docs"))
 }
 
 func (b docusaurusSidebar) entries(v script.Value) (nodes []*Node) {

@@ -248,24 +248,23 @@ func (p *hugoPage) matches(target setting) bool {
 func (h *hugo) navigation(_ Scope, pages []Placed) []*Node {
 	type entry struct {
 		*hugoPage
-		node   *Node
-		weight float64
-		date   time.Time
-		title  string
+		node  *Node
+		date  time.Time
+		title string
 	}
 	entries, tree := make([]entry, len(pages)), newSections()
 	for i, placed := range pages {
 		page := h.byFile[placed.Path]
-		node := &Node{File: page.Path, Label: page.get("linkTitle").String()}
-		entries[i] = entry{page, node, hugoWeight(page.get("weight")), h.date(page, "date"), strings.ToLower(cmp.Or(node.Label, placed.Title))}
+		node := &Node{File: page.Path, Label: page.get("linkTitle").String(), order: hugoWeight(page.get("weight"))}
+		entries[i] = entry{page, node, h.date(page, "date"), strings.ToLower(cmp.Or(node.Label, placed.Title))}
 		if page.path == "/" {
-			entries[i].weight = math.Inf(-1)
+			node.order = math.Inf(-1)
 		} else if page.section {
 			tree[page.path[1:]] = node
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.weight, b.weight), b.date.Compare(a.date), strings.Compare(a.title, b.title))
+		return cmp.Or(cmp.Compare(a.node.order, b.node.order), b.date.Compare(a.date), strings.Compare(a.title, b.title))
 	})
 	for _, e := range entries {
 		tree.add(path.Dir(e.path[1:]), e.node)

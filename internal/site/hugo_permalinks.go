@@ -63,20 +63,25 @@ func (h *hugo) isUgly(page *hugoPage) bool {
 
 func (h *hugo) aliases(page *hugoPage, address string) (aliases []string) {
 	for _, alias := range page.get("aliases").Strings() {
-		dir := path.Join("/", h.prefix(page))
-		if !path.IsAbs(alias) {
-			dir = path.Dir(strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/"))
-		}
-		switch full := path.Join("/", dir, alias); {
-		case strings.HasSuffix(alias, ".html"):
-			aliases = append(aliases, full)
-		case h.isUgly(page):
-			aliases = append(aliases, full+".html")
-		default:
-			aliases = append(aliases, withSlash(full, true))
-		}
+		aliases = append(aliases, h.aliasAddress(page, address, alias))
 	}
 	return aliases
+}
+
+// aliasAddress returns what an alias means on a page that has the given address.
+func (h *hugo) aliasAddress(page *hugoPage, address, alias string) string {
+	dir := path.Join("/", h.prefix(page))
+	if !path.IsAbs(alias) {
+		dir = path.Dir(strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/"))
+	}
+	full := path.Join("/", dir, alias)
+	switch {
+	case strings.HasSuffix(alias, ".html"):
+		return full
+	case h.isUgly(page):
+		return full + ".html"
+	}
+	return withSlash(full, true)
 }
 
 // permalink returns the pattern for a page from any of the setting's three forms.

@@ -63,13 +63,17 @@ func loadMdBook(s *Site, tree *source.Tree, file string) (generator, error) {
 	}
 	s.setPublishedURL("output.html.site-url", html.Get("site-url").String())
 	for old, target := range html.Get("redirect").Entries() {
-		redirect := Redirect{From: path.Join("/", old), To: target.String()}
-		if !path.IsAbs(redirect.To) && !strings.Contains(redirect.To, "://") {
-			redirect.To = path.Join(path.Dir(redirect.From), redirect.To)
-		}
-		s.Redirects = append(s.Redirects, redirect)
+		s.Redirects = append(s.Redirects, mdbookRedirect(old, target.String()))
 	}
 	return b, nil
+}
+
+func mdbookRedirect(old, target string) Redirect {
+	redirect := Redirect{From: path.Join("/", old), To: target}
+	if !path.IsAbs(target) && !isWholeURL(target) {
+		redirect.To = path.Join(path.Dir(redirect.From), target)
+	}
+	return redirect
 }
 
 // readSummary takes a heading after the first as the title of a part, which holds the lists that follow it.
@@ -100,9 +104,8 @@ func (b *mdbook) chapters(parent ast.Node, summary []byte) (nodes []*Node) {
 		link, isLink := child.(*ast.Link)
 		switch {
 		case isLink:
-			node := &Node{Label: summaryLabel(link, summary)}
-			if len(link.Destination) > 0 { // without one, the chapter is a draft
-				node.File = path.Join(b.dir, strings.ReplaceAll(string(util.UnescapePunctuations(link.Destination)), "%20", " "))
+			node := &Node{Label: summaryLabel(link, summary), File: b.chapterFile(link)}
+			if node.File != "" {
 				b.titles[node.File], b.first = node.Label, cmp.Or(b.first, node.File)
 			}
 			nodes = append(nodes, node)
@@ -114,6 +117,14 @@ func (b *mdbook) chapters(parent ast.Node, summary []byte) (nodes []*Node) {
 		}
 	}
 	return nodes
+}
+
+// chapterFile is empty for a draft chapter, whose link has no destination.
+func (b *mdbook) chapterFile(link *ast.Link) string {
+	if len(link.Destination) == 0 {
+		return ""
+	}
+	return path.Join(b.dir, strings.ReplaceAll(string(util.UnescapePunctuations(link.Destination)), "%20", " "))
 }
 
 func summaryLabel(node ast.Node, summary []byte) string {

@@ -180,5 +180,11 @@ func (m *mintlify) placeEntry(a *amender, p Place) error {
 func (m *mintlify) keepAddresses(a *amender, move Move) {
 	a.redirectInConfig(move, false)
 	root := a.settings(m.site.GeneratorPath)
-	a.redirectInList(mintlifyField(a, root, "redirects"), "source", "destination", move, func(rule *amend.Node) { root.Append(rule, "redirects") })
+	rules := mintlifyField(a, root, "redirects")
+	a.redirectInList(rules, "source", "destination", move, func(rule *amend.Node) { root.Append(rule, "redirects") })
+	for _, rule := range rules.Items() {
+		if from := rule.Get("source").Text(); !move.removed && strings.HasSuffix(from, "*") && m.site.mayMatch(from, move.ToAddress) && !m.site.mayMatch(from, move.FromAddress) {
+			a.tell("%s:%d: the redirect from %s covers the page's new address; narrow it", rule.File(), rule.Line(), amend.Quote(from))
+		}
+	}
 }

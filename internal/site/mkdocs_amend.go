@@ -207,12 +207,9 @@ func (m *mkdocs) keepAddresses(a *amender, move Move) {
 	}
 	options := plugin[max(slices.IndexFunc(plugin, func(options *amend.Node) bool { return options.Get("redirect_maps") != nil }), 0)]
 	rule := amend.Field(from, amend.Text(to+move.anchor))
-	switch maps := options.Get("redirect_maps"); {
-	case options.Is(amend.String):
+	if options.Is(amend.String) {
 		options.Set(amend.MapOf(amend.Field("redirects", amend.MapOf(amend.Field("redirect_maps", amend.MapOf(rule))))))
-	case maps.Is(amend.Map):
-		maps.Insert(len(maps.Items()), rule)
-	default:
-		options.Put(amend.MapOf(rule), "redirect_maps")
+	} else {
+		options.Add(rule, "redirect_maps")
 	}
 }

@@ -9,7 +9,7 @@ func newSections() sections { return sections{".": {}} }
 
 func (s sections) add(dir string, node *Node) {
 	if s[dir] == nil {
-		s[dir] = &Node{Label: titleFromName(path.Base(dir))}
+		s[dir] = &Node{Label: titleFromName(path.Base(dir)), order: unordered}
 		s.add(path.Dir(dir), s[dir])
 	}
 	s[dir].Children = append(s[dir].Children, node)
