@@ -49,6 +49,9 @@ var edits = []struct {
 	{"compact.json", "{\"a\": [\n  { \"x\": 1 }\n]}\n", func(r *Node) {
 		r.Append(MapOf(Field("x", Number(2))), "a")
 	}, "{\"a\": [\n  { \"x\": 1 },\n  { \"x\": 2 }\n]}\n"},
+	{"uneven.json", "[\n    {\n      \"x\": 1\n    }\n]\n", func(r *Node) {
+		r.Append(MapOf(Field("x", Number(2))))
+	}, "[\n    {\n      \"x\": 1\n    },\n    {\n      \"x\": 2\n    }\n]\n"},
 	{"tables.toml", "[a]\nb.c = 'x' # c\n\n[[l]]\nk = [\n  1,\n]\n[t]\ni = { x = 1 }\n", func(r *Node) {
 		r.Put(Text("it's"), "a", "b", "d.e")
 		item(r, "l", 0).Append(Number(2), "k")

@@ -35,8 +35,8 @@ func (d *Document) insertInBrackets(holder *Node, index int, value *Node) []spli
 			return []splice{{holder.start + 1, holder.start + 1, entry}}
 		}
 		indent, end := d.indentAt(holder.start), holder.start+1
-		inner := indent + d.step()
-		entry = "\n" + inner + d.keyOf(value, holder) + d.spread(value, inner)
+		inner := indent + d.step(holder)
+		entry = "\n" + inner + d.keyOf(value, holder) + d.spread(value, inner, d.step(holder))
 		if strings.TrimSpace(d.text[end:holder.end-1]) == "" {
 			entry, end = entry+"\n"+indent, holder.end-1
 		}
@@ -51,7 +51,7 @@ func (d *Document) insertInBrackets(holder *Node, index int, value *Node) []spli
 	}
 	indent := d.indentAt(model.entry)
 	if isCompact := model.Kind == value.Kind && model.end <= lineEnd(d.text, model.entry); d.format == jsonFormat && !isCompact {
-		entry = d.keyOf(value, holder) + d.spread(value, indent)
+		entry = d.keyOf(value, holder) + d.spread(value, indent, d.step(model))
 	} else if model.Kind == Map && value.Kind == Map && d.format == jsonFormat && d.text[model.start+1] == ' ' {
 		inline := d.inline(value)
 		entry = d.keyOf(value, holder) + "{ " + inline[1:len(inline)-1] + " }"
@@ -88,10 +88,12 @@ func (d *Document) removeFromBrackets(n *Node) (splices []splice) {
 	return append(splices, splice{start, end, ""})
 }
 
-// step returns one level of a JSON text's indentation.
-func (d *Document) step() string {
-	if first := d.Root.child(0); first != nil && d.startsLine(first.entry) {
-		return strings.TrimPrefix(d.indentAt(first.entry), d.indentAt(d.Root.start))
+// step returns one level of a JSON text's indentation, as it is within a value or else around it.
+func (d *Document) step(n *Node) string {
+	for ; n != nil; n = n.parent {
+		if first := n.child(0); first != nil && d.startsLine(first.entry) {
+			return strings.TrimPrefix(d.indentAt(first.entry), d.indentAt(n.start))
+		}
 	}
 	return "  "
 }

@@ -33,7 +33,7 @@ func (n *Node) Set(value *Node) {
 	case d.format == yamlFormat && !n.parent.bracketed:
 		splices = d.setInBlock(n, value)
 	case d.format == jsonFormat && d.startsLine(n.entry):
-		splices[0].text = d.spread(value, d.indentAt(n.entry))
+		splices[0].text = d.spread(value, d.indentAt(n.entry), d.step(n.parent))
 	}
 	n.Kind, n.text, n.Children, n.alias = value.Kind, value.text, value.Children, nil
 	for _, child := range n.Children {

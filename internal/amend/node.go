@@ -72,8 +72,10 @@ func Field(key string, value *Node) *Node {
 func (n *Node) copy() *Node {
 	c := &Node{Kind: n.Kind, Key: n.Key, text: n.text, place: place{quote: n.quote, keyQuote: n.keyQuote, remark: n.remark}}
 	for _, child := range n.Children {
-		c.Children = append(c.Children, child.copy())
-		c.Children[len(c.Children)-1].parent = c
+		if child = child.copy(); n.Kind == List {
+			child.Key = ""
+		}
+		c.add(child)
 	}
 	return c
 }

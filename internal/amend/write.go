@@ -94,14 +94,14 @@ func (d *Document) inline(n *Node) string {
 }
 
 // spread writes a JSON value with a line for each entry, from a line that has the given indent.
-func (d *Document) spread(n *Node, indent string) string {
+func (d *Document) spread(n *Node, indent, step string) string {
 	if len(n.Children) == 0 {
 		return d.inline(n)
 	}
-	inner := indent + d.step()
+	inner := indent + step
 	entries := make([]string, len(n.Children))
 	for i, child := range n.Children {
-		entries[i] = "\n" + inner + d.keyOf(child, n) + d.spread(child, inner)
+		entries[i] = "\n" + inner + d.keyOf(child, n) + d.spread(child, inner, step)
 	}
 	opening, closing := n.brackets()
 	return opening + strings.Join(entries, ",") + "\n" + indent + closing

@@ -21,6 +21,9 @@ type outlineGroup struct {
 	labels []string
 	scope  Scope
 	list   *amend.Node
+	// outer is the group whose list has this one, as item.
+	outer *outlineGroup
+	item  *amend.Node
 	// emptied, if set, tidies up after its last item has gone.
 	emptied func()
 }
@@ -94,6 +97,12 @@ func (o *outline) place(p outlinePlace) error {
 	switch stays := within(slices.Clone(own)); {
 	case p.After != "":
 		after := within(o.find(p.after))
+		for _, head := range o.find(p.after) {
+			// A page that opens a group stands for it in the one above.
+			if (head.item == nil || head.item.Index() == 0) && head.group.outer != nil && slices.Contains(groups, head.group.outer) {
+				after = append(after, outlineEntry{group: head.group.outer, item: head.group.item})
+			}
+		}
 		if len(after) == 0 {
 			return notInGroup(p.Place)
 		}

@@ -68,7 +68,7 @@ func (o *sidebarsOutline) items(list *amend.Node, labels []string, emptied func(
 		case kind == "doc" || kind == "ref":
 			o.addItem(o.name(item.Get("id")), item.Get("id"), item, group)
 		case kind == "category":
-			o.category(item, withLabel(labels, item.Get("label").Text()), remove)
+			o.category(item, group)
 		case kind == "":
 			o.items(item, labels, remove)
 		}
@@ -77,13 +77,14 @@ func (o *sidebarsOutline) items(list *amend.Node, labels []string, emptied func(
 }
 
 // category reads one, which Docusaurus rejects if it has neither items nor a page of its own.
-func (o *sidebarsOutline) category(item *amend.Node, labels []string, remove func()) {
+func (o *sidebarsOutline) category(item *amend.Node, outer *outlineGroup) {
 	tidy := func() {
 		if len(item.Get("items").Items()) == 0 && item.Get("link", "id") == nil {
-			remove()
+			outer.remove(item)
 		}
 	}
-	group := o.items(item.Get("items"), labels, tidy)
+	group := o.items(item.Get("items"), withLabel(outer.labels, item.Get("label").Text()), tidy)
+	group.outer, group.item = outer, item
 	if id := item.Get("link", "id"); id != nil {
 		o.entries = append(o.entries, outlineEntry{name: o.name(id), value: id, group: group, remove: func() { item.Get("link").Remove(); tidy() }})
 	}

@@ -112,7 +112,7 @@ func (o *mintlifyOutline) container(value *amend.Node, outer *outlineGroup, remo
 		if get(key) == nil && (key != "pages" || root == nil) {
 			continue
 		}
-		group := &outlineGroup{labels: withLabel(outer.labels, label), scope: scope, list: get(key), emptied: tidy}
+		group := &outlineGroup{labels: withLabel(outer.labels, label), scope: scope, list: get(key), outer: outer, item: value, emptied: tidy}
 		if key == "pages" && group.list.Is(amend.List) {
 			o.addGroup(group)
 		}

@@ -69,7 +69,7 @@ func (m *mkdocs) outline(a *amender, withTitles bool) *outline {
 		if items := value.Items(); withTitles && label == "" && len(items) > 0 && items[0].Is(amend.String) {
 			label = a.title(m.fileOf(items[0].Text()))
 		}
-		inner := o.addGroup(&outlineGroup{labels: withLabel(group.labels, label), list: value, emptied: func() { group.remove(item) }})
+		inner := o.addGroup(&outlineGroup{labels: withLabel(group.labels, label), list: value, outer: group, item: item, emptied: func() { group.remove(item) }})
 		for _, child := range value.Items() {
 			add(child, inner)
 		}
