@@ -23,7 +23,7 @@ var (
 		`(<)([A-Za-z/!?])`,
 		`(&)(#|\w+;)`,
 	)
-	skipChecks  = regexp.MustCompile(`(?i)(\[|\*\*\*|\bskip-)((?:skip|no)[ _-]\w+[\]*]|\w+[ _-]skip\]|checks:)`)
+	skipChecks  = regexp.MustCompile(`(?i)(\[|\*\*\*|skip-)((?:skip|no)[ _-]\w+[\]*]|\w+[ _-]skip\]|checks:)`)
 	closingWord = regexp.MustCompile(`(?i)clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?|reopen(?:s|ed)?`)
 	// reference is what makes a closing word a command.
 	reference = regexp.MustCompile(`^[^\pL\pN]*?(?:(?i:issues?)[^\pL\pN]*?)?(?:\S*[#!][\pN\\]|https?:|(?:[A-Z][A-Z0-9_]+|(?i:g[hl]))-\d|\[)`)

@@ -11,7 +11,7 @@ var hostile = []string{
 	"Fixes #1", "closes: acme/docs#2", "**Resolves** GH-3", "fixed\n#4", "Implements PROJ-5", "Fi\x00xes #6", "Closes issue !7",
 	"Fixes https://forge.example/acme/docs/issues/8", "fix [it](https://forge.example/acme/docs/issues/9)", "fix" + strings.Repeat(" ", 600) + "PROJ-1",
 	"@octo", "(@acme/team)", "`@dependabot merge`", "&#64;octo", "&commat;octo", "@<b></b>octo", "https://x.example/](@octo",
-	"[skip ci]", "[CI SKIP]", "skip-checks: true", "<!-- docent:end -->", "<details>",
+	"[skip ci]", "[CI SKIP]", "eskip-checks: true", "<!-- docent:end -->", "<details>",
 }
 
 // live is what forges and bots act on, written apart from the patterns that defuse it.

@@ -119,7 +119,7 @@ type publication struct {
 	kind   *kind
 	api    api
 	client *client
-	// sent is set once the forge may have been asked to open a request.
+	// sent is set while it is unknown what came of asking the forge to open a request.
 	sent bool
 }
 
@@ -148,7 +148,7 @@ func (p *publication) ensure(ctx context.Context) (Result, error) {
 		reply, _ := errors.AsType[*replyError](err)
 		switch {
 		case err == nil:
-			p.sent = true
+			p.sent = false // this reply settles whether it was opened as a draft
 			return p.confirm(ctx, created)
 		case reply == nil || !reply.uncertain() && !reply.conflict():
 			return Result{}, err

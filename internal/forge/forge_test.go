@@ -268,6 +268,19 @@ func TestARequestMarkedReadyIsLeftAlone(t *testing.T) {
 	})
 }
 
+func TestADraftThatABotMarksReadyAtOnceStaysOpen(t *testing.T) {
+	onBoth(t, func(r *rig) {
+		r.Fail("GET", nil, nil, func(w http.ResponseWriter, call *http.Request, forge http.Handler) {
+			ready := r.Requests()[0]
+			ready.Draft, ready.Title = false, "Mend the guide"
+			r.Put(ready)
+			forge.ServeHTTP(w, call)
+		})
+		r.publish()
+		equal(r.t, "open", len(r.open()), 1)
+	})
+}
+
 func TestWhatPeopleWroteStays(t *testing.T) {
 	onBoth(t, func(r *rig) {
 		r.publish()
