@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/source"
@@ -135,7 +136,7 @@ func (s *Server) syncBranch(ctx context.Context, args *syncBranchArgs) (*syncBra
 	var before string
 	err = s.advance(ctx, reply.Branch, func(tip string) (err error) {
 		before = tip
-		edit := gitops.Edit{Branch: reply.Branch, Parent: tip, Message: fmt.Sprintf("Merge %s into %s", reply.Base.Name, reply.Branch)}
+		edit := gitops.Edit{Branch: reply.Branch, Parent: tip, Message: forge.DefuseMessage(fmt.Sprintf("Merge %s into %s", reply.Base.Name, reply.Branch))}
 		reply.Commit, err = s.repo.Merge(ctx, edit, reply.Base.Commit)
 		return err
 	})
