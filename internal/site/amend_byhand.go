@@ -9,7 +9,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/amend"
 	"github.com/docent-mcp/docent/internal/script"
-	"github.com/docent-mcp/docent/internal/source"
 )
 
 // A mention is a string in a file that is not edited.
@@ -70,13 +69,4 @@ func (p Place) describe() (words string) {
 		words += " after the entry for " + p.After
 	}
 	return words
-}
-
-// relativePath returns the way from a folder to a file.
-func relativePath(dir, file string) string {
-	up := ""
-	for ; !source.Within(file, dir); dir = path.Dir(dir) {
-		up += "../"
-	}
-	return up + source.Rel(file, dir)
 }

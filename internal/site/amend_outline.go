@@ -99,7 +99,7 @@ func (o *outline) place(p outlinePlace) error {
 		after := within(o.find(p.after))
 		for _, head := range o.find(p.after) {
 			// A page that opens a group stands for it in the one above.
-			if (head.item == nil || head.item.Index() == 0) && head.group.outer != nil && slices.Contains(groups, head.group.outer) {
+			if (head.item == nil || head.item.Index() == 0) && slices.Contains(groups, head.group.outer) {
 				after = append(after, outlineEntry{group: head.group.outer, item: head.group.item})
 			}
 		}

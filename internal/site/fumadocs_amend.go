@@ -56,7 +56,7 @@ func indexOfEntry(list *amend.Node, name string) int {
 
 // entryText keeps a name from being read as a sign, a separator or a link.
 func entryText(dir, name string) *amend.Node {
-	rel := relativePath(dir, name)
+	rel := source.RelativeTo(dir, name)
 	if strings.ContainsAny(rel[:1], "!.-[") && !strings.HasPrefix(rel, "../") || rel == "z...a" {
 		rel = "./" + rel
 	}

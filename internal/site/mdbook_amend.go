@@ -21,7 +21,9 @@ var (
 	labelMarkup   = regexp.MustCompile("[\\\\`*_\\[\\]<>&~]")
 )
 
-func (b *mdbook) linkTo(file string) string { return targetEscapes.Replace(relativePath(b.dir, file)) }
+func (b *mdbook) linkTo(file string) string {
+	return targetEscapes.Replace(source.RelativeTo(b.dir, file))
+}
 
 func (b *mdbook) moveEntries(a *amender, m Move) {
 	s := b.openSummary(a)
@@ -160,7 +162,7 @@ func (b *mdbook) keepAddresses(a *amender, m Move) {
 		if isWholeURL(m.ToAddress) {
 			return m.ToAddress
 		}
-		return text.EscapePath(relativePath(path.Dir(path.Join(".", from)), path.Join(".", m.ToAddress)))
+		return text.EscapePath(source.RelativeTo(path.Dir(path.Join(".", from)), path.Join(".", m.ToAddress)))
 	}
 	config, slash := a.settings(b.site.GeneratorPath), "/"
 	var rules []writtenRule

@@ -128,7 +128,7 @@ func (m *mkdocs) moveEntries(a *amender, move Move) {
 	if m.hasNavPlugin() {
 		for dir := range source.Upward(path.Dir(move.From)) {
 			for _, name := range []string{".pages", ".nav.yml", "SUMMARY.md"} {
-				a.tellOfWord(path.Join(dir, name), source.Rel(move.From, dir), move, relativePath(dir, move.To))
+				a.tellOfWord(path.Join(dir, name), source.Rel(move.From, dir), move, source.RelativeTo(dir, move.To))
 			}
 		}
 	}
@@ -181,17 +181,25 @@ func (m *mkdocs) keepAddresses(a *amender, move Move) {
 		to = move.ToAddress
 	}
 	plugin := m.pluginSettings(a, "redirects")
-	// The plugin's rules are files of the main language.
-	if m.isTranslation(move.From) || move.To != "" && m.isTranslation(move.To) {
+	// The plugin's rules are files of the main language, so they reach a translation only by its URL.
+	toTranslation := move.To != "" && m.isTranslation(move.To)
+	if toTranslation {
+		to = m.site.Origin + m.site.hostedTarget(move)
+	}
+	switch {
+	case m.isTranslation(move.From):
 		a.redirectByHand(move, m.site.atHost(move))
 		return
-	}
-	if len(plugin) == 0 {
+	case toTranslation && !isWholeURL(to):
+		a.redirectByHand(move, m.site.atHost(move))
+		move.ToAddress = ""
+	case len(plugin) == 0:
 		a.redirectByHand(move, fmt.Sprintf("%s: install mkdocs-redirects, add redirects to plugins, and under its redirect_maps add %s: %s",
 			m.site.GeneratorPath, amend.Quote(from), amend.Quote(to+move.anchor)))
 		return
+	default:
+		a.redirectInConfig(move, false)
 	}
-	a.redirectInConfig(move, false)
 	var rules []writtenRule
 	for _, options := range plugin {
 		for _, rule := range options.Get("redirect_maps").Items() {

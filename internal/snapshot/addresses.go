@@ -88,12 +88,12 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 		if placement.State >= site.Partial || contents[i].unreadable || target != name && t.withholds(target) {
 			t.partials[name], t.unplaced[name] = placement.State == site.Partial, placement
 			if placement.Address != "" {
-				t.unserved[route(path.Join(s.Base, placement.Address))] = name
+				t.unserved[site.Route(path.Join(s.Base, placement.Address))] = name
 			}
 			continue
 		}
 		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
-		for other := t.byAddress(escapePath(address)); other != nil; other = t.byAddress(escapePath(address)) {
+		for other := t.byAddress(text.EscapePath(address)); other != nil; other = t.byAddress(text.EscapePath(address)) {
 			if strings.HasSuffix(address, "/") {
 				address += path.Base(name)
 			} else {
@@ -102,7 +102,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 			problems = append(problems, text.Problem{Path: name, Kind: text.KindAddresses, Message: fmt.Sprintf(
 				"%s has the same address, so this page is served at %s; rename one of them", other.Path, address)})
 		}
-		t.add(&Page{Path: name, Address: escapePath(address), placement: placement, content: contents[i]}, address)
+		t.add(&Page{Path: name, Address: text.EscapePath(address), placement: placement, content: contents[i]}, address)
 		t.files = append(t.files, i)
 	}
 	assignKeys(t.pages)
@@ -114,7 +114,7 @@ func (t *addresses) add(page *Page, address string) {
 	page.serial, page.URL, page.Key = len(t.pages), t.site.Origin+page.Address, page.Address
 	t.pages, t.paths[page.Path], t.escaped[page.Address] = append(t.pages, page), page, page
 	// Of a folder's index and readme, the index stands for it.
-	if key := route(address); t.routes[key] == nil || strings.HasSuffix(address, "/index") {
+	if key := site.Route(address); t.routes[key] == nil || strings.HasSuffix(address, "/index") {
 		t.routes[key] = page
 	}
 }
@@ -127,56 +127,13 @@ func (t *addresses) withholds(name string) bool {
 // at returns the page at an unescaped URL path, in any of the forms that a
 // web server would take for it.
 func (t *addresses) at(address string) *Page {
-	if page := t.byAddress(escapePath(address)); page != nil {
+	if page := t.byAddress(text.EscapePath(address)); page != nil {
 		return page
 	}
-	if page := t.byAddress(escapePath(trimPageExtension(strings.TrimSuffix(address, "/")))); page != nil && !strings.HasSuffix(address, "/") {
+	if page := t.byAddress(text.EscapePath(site.TrimPageExtension(strings.TrimSuffix(address, "/")))); page != nil && !strings.HasSuffix(address, "/") {
 		return page
 	}
-	return t.byRoute(route(address))
-}
-
-// route reduces the spellings of one address, such as "/a/", "/a.html" and
-// "/a/index.md", to one.
-func route(address string) string {
-	address = trimPageExtension(strings.Trim(address, "/"))
-	if dir, name := path.Split(address); site.IsIndex(name) {
-		return strings.TrimSuffix(dir, "/")
-	}
-	return address
-}
-
-func trimPageExtension(address string) string {
-	if markdown.IsFileName(address) {
-		return strings.TrimSuffix(address, path.Ext(address))
-	}
-	return trimHTMLExtension(address)
-}
-
-func trimHTMLExtension(address string) string {
-	if extension := path.Ext(address); strings.EqualFold(extension, ".html") || strings.EqualFold(extension, ".htm") {
-		return strings.TrimSuffix(address, extension)
-	}
-	return address
+	return t.byRoute(site.Route(address))
 }
 
 func trimFinalSlash(address string) string { return strings.TrimSuffix(address, "/") }
-
-const needsEscape = " %#?()<>\"'\\\t\n\r"
-
-// escapePath escapes what would end a URL path or a Markdown link. Other
-// scripts stay readable, as they do in a browser's address bar.
-func escapePath(address string) string {
-	if !strings.ContainsAny(address, needsEscape) {
-		return address
-	}
-	var escaped strings.Builder
-	for _, c := range []byte(address) {
-		if strings.IndexByte(needsEscape, c) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", c)
-		} else {
-			escaped.WriteByte(c)
-		}
-	}
-	return escaped.String()
-}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -33,7 +34,7 @@ type Change struct {
 // moved, added, edited and same, each in navigation order.
 func Compare(before, after *Edition) []Change {
 	p := pairing{before: before, after: after, old: before.allPages(), fresh: after.allPages(), origin: map[*Page]*Page{}}
-	p.pair(func(_ *Edition, page *Page) string { return route(page.Key) }, nil)
+	p.pair(func(_ *Edition, page *Page) string { return site.Route(page.Key) }, nil)
 	p.pair(func(_ *Edition, page *Page) string { return page.Path }, nil)
 	p.pair(p.destination, nil)
 	p.pair((*Edition).neutralText, nil)
@@ -50,7 +51,7 @@ func Compare(before, after *Edition) []Change {
 		switch {
 		case c.From == nil:
 			c.Kind = Added
-		case route(c.From.Key) != route(page.Key):
+		case site.Route(c.From.Key) != site.Route(page.Key):
 			c.Kind = Moved
 		case !c.sameText() || len(c.Fields()) > 0:
 			c.Kind = Edited
@@ -119,7 +120,7 @@ func (p *pairing) sharing(part float64) func(old, fresh *Page) bool {
 	}
 }
 
-func slug(page *Page) string { return path.Base(route(page.Key)) }
+func slug(page *Page) string { return path.Base(site.Route(page.Key)) }
 
 // ChangesUnder keeps the changes to pages under a prefix, which may be spelled
 // as in either edition. It returns nil if neither has such a page.
@@ -127,7 +128,7 @@ func ChangesUnder(changes []Change, prefix string, wholeNames bool) (kept []Chan
 	if len(changes) == 0 {
 		return nil
 	}
-	folder := "/" + strings.Trim(escapePath(text.UnescapePath(pathOf(prefix))), "/*")
+	folder := "/" + strings.Trim(text.EscapePath(text.UnescapePath(pathOf(prefix))), "/*")
 	under := map[*Page]bool{}
 	for _, e := range []*Edition{changes[0].before, changes[0].after} {
 		for i, allowed := range e.Under(prefix, wholeNames) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // assignKeys takes each version's segment out of its pages' addresses. That
@@ -25,7 +27,7 @@ func assignKeys(pages []*Page) {
 		}
 	}
 	for version, own := range byVersion {
-		name := escapePath(version)
+		name := text.EscapePath(version)
 		if folders := strings.Split(path.Dir(own[len(own)-1].Address), "/"); inVersion[use{version, name}] == 0 && len(byVersion) > 1 {
 			if i := slices.IndexFunc(folders, func(s string) bool { return inVersion[use{version, s}] == len(own) && inAny[s] == len(own) }); i >= 0 {
 				name = folders[i]
@@ -63,11 +65,11 @@ func (e *Edition) neutralTarget(page *Page, target, written string) string {
 	case linked == page:
 		return suffix
 	case linked != nil:
-		return route(linked.Key) + suffix
+		return site.Route(linked.Key) + suffix
 	case page.IsVersioned() && !strings.HasPrefix(written, "/"):
 		return written // it starts from the folder of the page's version
 	}
-	return route(page.withoutVersion(address)) + suffix
+	return site.Route(page.withoutVersion(address)) + suffix
 }
 
 // withoutVersion takes out of an address what the page's own has for its version.

@@ -18,7 +18,7 @@ const withheldTarget = "withheld:"
 
 // routeDigest lets a withheld address be recognised without being named.
 func routeDigest(address string) string {
-	sum := sha256.Sum256([]byte(route(address)))
+	sum := sha256.Sum256([]byte(site.Route(address)))
 	return string(sum[:])
 }
 

@@ -243,7 +243,7 @@ func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
 		}
 	}
 	for _, file := range files {
-		if stem := trimHTMLExtension(file); !markdown.IsFileName(file) && !site.IsMedia(file) {
+		if stem := site.TrimHTMLExtension(file); !markdown.IsFileName(file) && !site.IsMedia(file) {
 			for _, ending := range slices.Concat(pageEndings, []string{".html", "/index.html", ".ipynb", ".rst", ".adoc", ".mdoc"}) {
 				if j.tree.Has(stem+ending) && j.table.byPath(stem+ending) == nil {
 					return j.unserved(stem + ending), true
@@ -302,7 +302,7 @@ func (j *Judge) atAddress(address string) Destination {
 	if d, found := j.redirected(address); found {
 		return d
 	}
-	if file := j.table.unserved[route(address)]; file != "" {
+	if file := j.table.unserved[site.Route(address)]; file != "" {
 		return j.unserved(file)
 	}
 	if d, found := j.amongFiles(j.staticFiles(address)); found {

@@ -43,7 +43,7 @@ func (j *Judge) Standpoint(file string) *Page {
 	}
 	page := &Page{Path: file, placement: j.table.unplaced[file]}
 	if address := page.placement.Address; address != "" {
-		page.Address = escapePath(j.table.site.Base + "/" + strings.TrimPrefix(address, "/"))
+		page.Address = text.EscapePath(j.table.site.Base + "/" + strings.TrimPrefix(address, "/"))
 	}
 	return page
 }
@@ -95,7 +95,7 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 	case b.Page != nil:
 		b.Place, b.ByAddress = b.Page.Place(), browsed && t.at(address) == b.Page
 	case markdown.IsFileName(file):
-		b.Place, b.ByAddress = j.Standpoint(file).Place(), browsed && t.unserved[route(address)] == file
+		b.Place, b.ByAddress = j.Standpoint(file).Place(), browsed && t.unserved[site.Route(address)] == file
 	case file != "":
 		if b.Place.File, b.ByAddress = file, browsed && slices.Contains(j.staticFiles(address), file); b.ByAddress {
 			b.Address = address
@@ -107,8 +107,8 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 	default:
 		b.Place.File = literal
 	}
-	if file := route(b.Place.File); b.Place.File != "" && name != "" {
-		b.ByFile = relative && route(literal) == file || !relative && strings.HasSuffix("/"+file, "/"+route(name))
+	if file := site.Route(b.Place.File); b.Place.File != "" && name != "" {
+		b.ByFile = relative && site.Route(literal) == file || !relative && strings.HasSuffix("/"+file, "/"+site.Route(name))
 	}
 	return b
 }

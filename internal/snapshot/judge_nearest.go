@@ -41,7 +41,7 @@ func (t *addresses) indexPages() pageIndex {
 			}
 			index.byFolder[dir][name] = page
 		}
-		if first, _, nested := strings.Cut(route(t.belowBase(address)), "/"); nested {
+		if first, _, nested := strings.Cut(site.Route(t.belowBase(address)), "/"); nested {
 			index.topFolders[first] = true
 		}
 		if source.Within(page.Path, t.site.Root) {
@@ -68,7 +68,7 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 		return "", false
 	}
 	if respelled := j.respelled(page, from, name); respelled != "" {
-		return escapePath(respelled) + suffix, true
+		return text.EscapePath(respelled) + suffix, true
 	}
 	if site.IsMedia(name) {
 		return j.nearestFile(page, from, name), false
@@ -83,7 +83,7 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 		return "", false
 	}
 	for _, styled := range j.spellings(s, from, name, meant) {
-		nearest = escapePath(styled) + suffix
+		nearest = text.EscapePath(styled) + suffix
 		if d := j.Follow(page, from, nearest); d.Page == meant {
 			return nearest, sure && j.Anchor(meant, d.Anchor) == Reached
 		}
@@ -124,9 +124,9 @@ func (j *Judge) nearestPage(from *Page, key string) (page *Page, sure bool) {
 func (j *Judge) spellings(s surroundings, from, like string, page *Page) []string {
 	t, address, file := j.table, text.UnescapePath(page.Address), page.Path
 	if !markdown.IsFileName(like) {
-		ending := like[len(trimHTMLExtension(trimFinalSlash(like))):]
-		if file = trimPageExtension(file) + ending; ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
-			address = trimHTMLExtension(trimFinalSlash(address)) + ending
+		ending := like[len(site.TrimHTMLExtension(trimFinalSlash(like))):]
+		if file = site.TrimPageExtension(file) + ending; ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
+			address = site.TrimHTMLExtension(trimFinalSlash(address)) + ending
 		}
 	}
 	if like[0] == '/' {
@@ -138,9 +138,9 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 		}
 		return []string{address}
 	}
-	forms := []string{relativeTo(path.Dir(from), file)}
+	forms := []string{source.RelativeTo(path.Dir(from), file)}
 	if !markdown.IsFileName(like) && !j.rules.Repository {
-		forms = slices.Insert(forms, 0, relativeTo(s.browse("."), address))
+		forms = slices.Insert(forms, 0, source.RelativeTo(s.browse("."), address))
 	}
 	for i, form := range forms {
 		if strings.HasPrefix(like, "./") && !strings.HasPrefix(form, "../") {
@@ -148,15 +148,6 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 		}
 	}
 	return forms
-}
-
-// relativeTo returns the way from a folder to a name.
-func relativeTo(dir, name string) string {
-	up := ""
-	for ; dir != "/" && !source.Within(name, dir); dir = path.Dir(dir) {
-		up += "../"
-	}
-	return cmp.Or(up+source.Rel(name, dir), ".")
 }
 
 // filesNamed returns every file that a link may name, static ones too.
@@ -206,7 +197,7 @@ func (j *Judge) nearestFile(page *Page, from, name string) string {
 	for _, file := range j.filesNamed(page, from, name) {
 		if near := text.Nearest(path.Base(file), slices.Values(j.tree.Names(path.Dir(file))), 1); len(near) > 0 && site.IsMedia(near[0]) {
 			dir, _ := path.Split(name)
-			return escapePath(dir + near[0])
+			return text.EscapePath(dir + near[0])
 		}
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/source"
 )
 
 // Respellings returns unescaped paths that may lead from a page to a place,
@@ -65,7 +66,7 @@ func FileRespellings(from, name, was, to string) []string {
 
 // splitEnding parts a path from the ending that spellings of it differ in: "/", ".md", "/index.html".
 func splitEnding(name string) (core, ending string) {
-	core = trimPageExtension(trimFinalSlash(name))
+	core = site.TrimPageExtension(trimFinalSlash(name))
 	if dir, base := path.Split(core); site.IsIndex(base) || base == "_index" {
 		core = trimFinalSlash(dir)
 	}
@@ -87,7 +88,7 @@ func styledFile(name, was, to string) string {
 		}
 		return cmp.Or(core, ".") + ending
 	}
-	return trimPageExtension(to) + path.Ext(ending)
+	return site.TrimPageExtension(to) + path.Ext(ending)
 }
 
 // styledAddress returns the address to, ending as name did for the address was.
@@ -142,7 +143,7 @@ func wayLike(like, dir, to string) string {
 		return ""
 	}
 	parent, base := path.Split(strings.TrimPrefix(to, "/"))
-	way := relativeTo(dir, path.Join(".", parent))
+	way := source.RelativeTo(dir, path.Join(".", parent))
 	if way = strings.TrimSuffix(strings.TrimSuffix(way, "/."), "/") + "/" + base; way == "./" {
 		return way
 	}

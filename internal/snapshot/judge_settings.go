@@ -81,7 +81,7 @@ func (j *Judge) Redirect(rule site.Redirect) (d Destination, loops bool) {
 			return Destination{}, false // it may be above the base
 		case !redirects:
 			return j.address(t.site.Base + below), false
-		case next == target && !seen[below] && len(seen) == 1 && route(below) == route(t.belowBase(rule.From)):
+		case next == target && !seen[below] && len(seen) == 1 && site.Route(below) == site.Route(t.belowBase(rule.From)):
 			return Destination{}, false // it only settles a final slash or an extension
 		case seen[below] || len(seen) > maxRedirects:
 			return Destination{}, true
@@ -105,7 +105,7 @@ func (e *Edition) Orphans() (pages []*Page) {
 	for _, page := range e.Pages {
 		meta := page.content.file.Meta
 		hidden := meta.Get("sidebar", "hidden").True() || meta.Get("sidebar").False() || meta.Get("layout").Exists() || meta.Get("template").Exists()
-		if !shown[page] && !hidden && route(page.placement.Address) != "" {
+		if !shown[page] && !hidden && site.Route(page.placement.Address) != "" {
 			pages = append(pages, page)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -24,7 +25,7 @@ func (s surroundings) Resolve(target, from string) string {
 			return page.URL + suffix
 		}
 		if t.site.LinksOmitBase && t.belowBase(name) == name {
-			return t.site.Origin + escapePath(t.site.Base) + target
+			return t.site.Origin + text.EscapePath(t.site.Base) + target
 		}
 		return t.site.Origin + target
 	}
@@ -39,9 +40,9 @@ func (s surroundings) Resolve(target, from string) string {
 		return target // a word that only the site's own code gives a meaning
 	}
 	if path.Ext(name) == "" {
-		return t.site.Origin + escapePath(s.browse(name)) + suffix
+		return t.site.Origin + text.EscapePath(s.browse(name)) + suffix
 	}
-	return t.site.Origin + escapePath(t.site.Base+"/"+source.Rel(file, t.site.Root)) + suffix
+	return t.site.Origin + text.EscapePath(t.site.Base+"/"+source.Rel(file, t.site.Root)) + suffix
 }
 
 // rooted takes a link that starts with a slash as an address, with or without
@@ -109,7 +110,7 @@ func (s surroundings) file(name string) *Page {
 	if page := s.table.byPath(name); page != nil || markdown.IsFileName(name) {
 		return page
 	}
-	name = trimHTMLExtension(name)
+	name = site.TrimHTMLExtension(name)
 	for _, ending := range pageEndings {
 		if page := s.table.byPath(strings.TrimPrefix(name+ending, "./")); page != nil {
 			return page

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -22,7 +23,7 @@ type looseNames struct {
 	bySlug  map[string][]*Page // the last part of a route
 }
 
-func looseRoute(name string) string { return route(strings.ToLower(norm.NFC.String(name))) }
+func looseRoute(name string) string { return site.Route(strings.ToLower(norm.NFC.String(name))) }
 
 func (t *addresses) indexLooseNames() looseNames {
 	names := looseNames{make(map[string][]*Page, 2*len(t.pages)), make(map[string][]*Page, len(t.pages))}
@@ -77,7 +78,9 @@ func Find(editions []*Edition, name string) (matches []Match) {
 			}
 			return Match{Page: e.addresses.at(short), Anchor: anchor}
 		},
-		func(e *Edition) Match { return Match{Page: e.addresses.byAddress(escapePath(short)), Anchor: anchor} },
+		func(e *Edition) Match {
+			return Match{Page: e.addresses.byAddress(text.EscapePath(short)), Anchor: anchor}
+		},
 		func(e *Edition) Match { return Match{Page: e.addresses.exact(short), Anchor: anchor} },
 		func(e *Edition) Match {
 			if e.addresses.exact(short) != nil || !strings.HasPrefix(short, "/") && e.similar(short) != nil {

@@ -22,7 +22,7 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 			return t.untranslated(address), "", ""
 		}
 		if !ok {
-			return nil, "", t.site.Origin + escapePath(address)
+			return nil, "", t.site.Origin + text.EscapePath(address)
 		}
 		if target == withheldTarget {
 			return nil, "", ""
@@ -76,14 +76,14 @@ func (t *addresses) belowBase(address string) string {
 
 // redirect applies the first rule that matches an address below the base.
 func (t *addresses) redirect(address string) (target string, ok bool) {
-	asked := strings.Split(route(address), "/")
+	asked := strings.Split(site.Route(address), "/")
 	for _, r := range t.redirects {
 		if to := t.byPath(r.ToFile); to != nil {
 			r.To = to.Address + r.To
 		} else if r.ToFile != "" {
 			continue
 		}
-		if target, ok := rewrite(r.To, strings.Split(route(t.belowBase(text.UnescapePath(r.From))), "/"), asked); ok {
+		if target, ok := rewrite(r.To, strings.Split(site.Route(t.belowBase(text.UnescapePath(r.From))), "/"), asked); ok {
 			return target, true
 		}
 	}
@@ -97,17 +97,17 @@ func rewrite(target string, pattern, address []string) (string, bool) {
 		if stem, open := strings.CutSuffix(part, "*"); open && i == len(pattern)-1 {
 			rest := strings.Join(address[min(i, len(address)):], "/")
 			if strings.HasPrefix(stem, ":") {
-				replacements = append(replacements, part, escapePath(rest), stem, escapePath(rest))
+				replacements = append(replacements, part, text.EscapePath(rest), stem, text.EscapePath(rest))
 			} else if rest, open = strings.CutPrefix(rest, stem); !open {
 				return "", false
 			}
-			return strings.NewReplacer(append(replacements, ":splat", escapePath(rest), "*", escapePath(rest))...).Replace(target), true
+			return strings.NewReplacer(append(replacements, ":splat", text.EscapePath(rest), "*", text.EscapePath(rest))...).Replace(target), true
 		}
 		switch {
 		case i == len(address):
 			return "", false
 		case len(part) > 1 && part[0] == ':':
-			replacements = append(replacements, part, escapePath(address[i]))
+			replacements = append(replacements, part, text.EscapePath(address[i]))
 		case part != address[i]:
 			return "", false
 		}

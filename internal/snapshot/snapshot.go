@@ -139,10 +139,10 @@ func (e *Edition) differsFromCommit(p *Page) bool {
 
 // MarkdownPath returns a page's address as a .md file.
 func (e *Edition) MarkdownPath(p *Page) string {
-	if p.Address == escapePath(e.Site().Base)+"/" {
+	if p.Address == text.EscapePath(e.Site().Base)+"/" {
 		return p.Address + "index.md"
 	}
-	return trimHTMLExtension(trimFinalSlash(p.Address)) + ".md"
+	return site.TrimHTMLExtension(trimFinalSlash(p.Address)) + ".md"
 }
 
 // IsVersioned reports whether the page belongs to just one of its site's versions.

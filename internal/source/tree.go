@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"iter"
@@ -229,6 +230,15 @@ func Rel(name, dir string) string {
 		return name
 	}
 	return strings.TrimPrefix(strings.TrimPrefix(name, dir), "/")
+}
+
+// RelativeTo returns the way from a folder to a name.
+func RelativeTo(dir, name string) string {
+	up := ""
+	for ; dir != "/" && !Within(name, dir); dir = path.Dir(dir) {
+		up += "../"
+	}
+	return cmp.Or(up+Rel(name, dir), ".")
 }
 
 func join(dir, name string) string {
