@@ -114,10 +114,11 @@ func (a *amender) placeInScript(p Place, sidebar script.Value, o ordering, isWri
 		return a.reorder(v, p, o)
 	}
 	leaves, err := a.leaves(v, p)
-	switch {
-	case err != nil && isWhole(sidebar):
+	if err != nil && isWhole(sidebar) {
 		return err
-	case err != nil || leaves || sidebar.Kind == script.Unknown || isWritten(p.File, p.Address) || p.After != "" && isWritten(p.After, p.AfterAddress):
+	}
+	// Code may add the group or the page that was not found.
+	if leaves = leaves || err != nil; leaves || sidebar.Kind == script.Unknown || isWritten(p.File, p.Address) || p.After != "" && isWritten(p.After, p.AfterAddress) {
 		byHand()
 		return nil
 	}
