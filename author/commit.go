@@ -102,7 +102,7 @@ func (s *Server) advance(ctx context.Context, branch string, move func(tip strin
 		if !errors.Is(err, gitops.ErrMoved) {
 			return err
 		}
-		time.Sleep(rand.N(time.Millisecond << min(attempt, 6))) //nolint:gosec // it only parts two writers
+		time.Sleep(rand.N(time.Millisecond << min(attempt, 6)))
 	}
 	return ctx.Err()
 }

@@ -1,21 +1,16 @@
 package reader_test
 
 import (
-	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/toolcheck"
 )
-
-var update = flag.Bool("update", false, "rewrite the snapshots of the tool definitions")
 
 // validCalls holds arguments that succeed on kiln, without their braces.
 var validCalls = map[string]string{
@@ -34,49 +29,15 @@ func (s served) tools() []*mcp.Tool {
 
 func TestToolDefinitionsMatchTheirSnapshots(t *testing.T) {
 	_, s := tagged(t, kiln, kiln)
-	tools := s.tools()
-	for _, tool := range tools {
-		got, err := json.MarshalIndent(tool, "", "  ")
-		fixture.Must(t, err)
-		name := filepath.Join("testdata", "tools", tool.Name+".json")
-		if *update {
-			fixture.Write(t, ".", fixture.Files{name: string(got) + "\n"})
-		}
-		if want, _ := os.ReadFile(name); string(want) != string(got)+"\n" {
-			t.Errorf("%s is public API and has changed; if that is meant, run go test ./reader -update\n%s", tool.Name, got)
-		}
-	}
-	saved, err := os.ReadDir(filepath.Join("testdata", "tools"))
-	fixture.Must(t, err)
-	equal(t, "snapshots", len(saved), len(tools))
+	toolcheck.Snapshots(t, s.tools())
 }
 
 func TestToolDefinitionsSuitEveryClient(t *testing.T) {
-	size := 0
-	for _, tool := range serve(t, fixture.Dir(t, kiln)).tools() {
-		encoded, err := json.Marshal(tool.InputSchema)
-		fixture.Must(t, err)
-		size += len(tool.Name) + len(tool.Description) + len(encoded)
-		// Decoding fails on a list of types, or on any keyword but these.
-		var schema struct {
-			Type       string
-			Properties map[string]struct {
-				Type, Description string
-				Default, Maximum  int
-				Items             struct{ Type string }
-			}
-			Required             []string
-			AdditionalProperties bool
-		}
-		decoder := json.NewDecoder(strings.NewReader(string(encoded)))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&schema); err != nil || schema.Type != "object" || schema.Properties == nil {
-			t.Errorf("%s: %v in %s", tool.Name, err, encoded)
-		}
-		if !tool.Annotations.ReadOnlyHint || tool.OutputSchema != nil || len(tool.Description) > 2000 || len("docent"+tool.Name) > 60 {
-			t.Errorf("%s: got %+v", tool.Name, tool)
-		}
+	tools := serve(t, fixture.Dir(t, kiln)).tools()
+	for _, tool := range tools {
+		equal(t, tool.Name+" is read-only", tool.Annotations.ReadOnlyHint, true)
 	}
+	size := toolcheck.Portable(t, "docent", tools)
 	if size > 7000 {
 		t.Errorf("the definitions take %d bytes; the limit is 7,000", size)
 	}
