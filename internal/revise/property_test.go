@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,10 +169,15 @@ func (s *shuffler) step(n int) revise.Result {
 
 func markdownText(heading string) string { return "`" + strings.ReplaceAll(heading, "`", "") + "`" }
 
+var script = regexp.MustCompile(`\.[cm]?[jt]sx?\b`)
+
 func (s *shuffler) check(what string, after *snapshot.State, from, to string, result revise.Result) {
 	excused := map[string]bool{}
 	for _, note := range result.ByHand {
-		checks := []string{"navigation", "orphans", "redirects"}
+		var checks []string
+		if script.MatchString(note) {
+			checks = []string{"navigation", "orphans", "redirects"}
+		}
 		if strings.HasPrefix(note, "This link") || strings.Contains(note, "no longer served") {
 			s.listed++
 			s.t.Logf("%s: %s", what, note)
