@@ -64,7 +64,7 @@ func (r *revision) unserved() error {
 	return refuse("Choose a path among the site's other pages.", "At %s the file would not be a page of this site, or another page has that address.", r.to)
 }
 
-// checkStanding refuses a move that would publish what is withheld, or take another page's address.
+// checkStanding refuses a move that would publish what is withheld, leave a locale, or take another page's address.
 func (r *revision) checkStanding() error {
 	was, now := r.before.judges[r.project], r.after.judges[r.project]
 	if was.Withholds(r.file) && !now.Withholds(r.to) || was.Page(r.file) == nil && r.after.PageOf(r.to) != nil {
@@ -72,6 +72,10 @@ func (r *revision) checkStanding() error {
 	}
 	if was.Page(r.file) != nil && now.Page(r.to) == nil {
 		return r.unserved()
+	}
+	if old, page := was.Page(r.file), now.Page(r.to); old != nil && old.Locale() != page.Locale() {
+		return refuse("Choose a path in its own locale, or write a new page there and delete this one.",
+			"At %s the page would be in the locale %s, and its links and navigation are those of %s.", r.to, page.Locale(), old.Locale())
 	}
 	if clashes(r.after) > clashes(r.before) {
 		return refuse("Choose another path, or move that page first.", "At %s the page would have the address of another.", r.to)

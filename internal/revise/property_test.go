@@ -187,7 +187,7 @@ func (s *shuffler) check(what string, after *snapshot.State, from, to string, re
 			excused[check], s.excused[check] = true, true
 		}
 	}
-	// A page that leaves its translations, or its menu's part of the site, is rightly reported.
+	// A page that leaves its translations is rightly reported.
 	for _, check := range []string{"missing-translations", "stale-translations"} {
 		excused[check], s.excused[check] = true, true
 	}
@@ -195,10 +195,6 @@ func (s *shuffler) check(what string, after *snapshot.State, from, to string, re
 	findings, err := doctor.Introduced(s.t.Context(), s.state, after)
 	fixture.Must(s.t, err)
 	for _, f := range findings {
-		if f.Check == "config" && strings.HasSuffix(f.Message, "has no pages") { // a locale's last page has left it
-			s.excused[f.Check] = true
-			continue
-		}
 		if f.Check == "includes" && f.Path == to && len(after.PageOf(to).Problems) == len(s.state.PageOf(from).Problems) {
 			continue // an include that failed already, in its new spelling
 		}

@@ -118,6 +118,9 @@ exclude_docs: |
 -- docent.yaml --
 golden_queries:
   - {query: part, expect: /asked/}
+locales: [{name: en, path: docs}, {name: fr, path: docs/fr}]
+-- docs/fr/index.md --
+# Accueil
 -- docs/index.md --
 ---
 title: Home
@@ -150,6 +153,7 @@ draft: true
 		"out of the site":   {move("docs/a.md", "notes/a.md"), "would not be a page"},
 		"into hiding":       {move("docs/a.md", "docs/private/a.md"), "would not be a page"},
 		"out of hiding":     {move("docs/private/plan.md", "docs/plan.md"), "would be published"},
+		"into a locale":     {move("docs/a.md", "docs/fr/a.md"), "in the locale fr"},
 		"no file":           {move("docs/none.md", "docs/b.md"), "not a file"},
 		"a title":           {rename("docs/index.md", markdown.IntroAnchor, "New"), "no heading"},
 		"two lines":         {rename("docs/a.md", "one", "New\n\n## More"), "no text for this heading"},

@@ -65,6 +65,9 @@ func (p *Page) IsVerbatim() bool {
 	return c.style.dialect.Syntax == 0 && c.replaced == nil && !c.file.Meta.Exists() && !strings.EqualFold(path.Ext(p.Path), ".mdx")
 }
 
+// Locale is the name of the page's locale.
+func (p *Page) Locale() string { return p.placement.Locale }
+
 // Place returns where a page is.
 func (p *Page) Place() Place { return Place{p.Path, text.UnescapePath(p.Address)} }
 
