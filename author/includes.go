@@ -11,16 +11,17 @@ import (
 
 // checkIncludes keeps an edit from publishing a file that is no documentation.
 func (w *workspace) checkIncludes(changes []source.Change, after *snapshot.State) error {
-	for _, change := range changes {
+	for _, change := range slices.Concat(changes, w.newPages(changes, after)) {
 		if change.Remove || !markdown.IsFileName(change.Path) {
 			continue
 		}
 		var had []string
-		// What a draft includes is not published until the draft is.
-		if was := cmp.Or(change.MovedFrom, change.Path); w.PageOf(was) != nil || after.PageOf(change.Path) == nil {
+		includes := after.Includes(change.Path)
+		// What a draft or an unused partial includes is not published until that is.
+		if was := cmp.Or(change.MovedFrom, change.Path); len(includes) > 0 && (shows(w.State, was) || !shows(after, change.Path)) {
 			had = w.Includes(was)
 		}
-		for _, name := range after.Includes(change.Path) {
+		for _, name := range includes {
 			if slices.Contains(had, name) || w.mayInclude(name) {
 				continue
 			}
@@ -33,6 +34,25 @@ func (w *workspace) checkIncludes(changes []source.Change, after *snapshot.State
 		}
 	}
 	return nil
+}
+
+func shows(state *snapshot.State, name string) bool {
+	return state.PageOf(name) != nil || state.Publishes(name)
+}
+
+// newPages returns the files that a change of the configuration makes pages of, as in a book's table of contents.
+func (w *workspace) newPages(changes []source.Change, after *snapshot.State) (pages []source.Change) {
+	if !slices.ContainsFunc(changes, func(c source.Change) bool { return w.isSetting(c.Path) }) {
+		return nil
+	}
+	for _, edition := range after.Editions {
+		for _, page := range slices.Concat(edition.Pages, edition.Unlisted) {
+			if w.PageOf(page.Path) == nil && w.Tree.Has(page.Path) {
+				pages = append(pages, source.Change{Path: page.Path})
+			}
+		}
+	}
+	return pages
 }
 
 // mayInclude judges a file by where it is stored, since a link among the docs may lead anywhere.
