@@ -25,7 +25,7 @@ type writeDocArgs struct {
 func (s *Server) writeDoc(ctx context.Context, args *writeDocArgs) (*written, error) {
 	return s.write(ctx, args.toBranch, func(w *workspace) (plan, error) {
 		if args.ExpectedSHA256 == "" {
-			return w.planNew(args)
+			return w.planNew(ctx, args)
 		}
 		d, err := w.guarded(args.Path, args.ExpectedSHA256)
 		if err != nil {
@@ -40,13 +40,17 @@ func (s *Server) writeDoc(ctx context.Context, args *writeDocArgs) (*written, er
 	})
 }
 
-func (w *workspace) planNew(args *writeDocArgs) (plan, error) {
+func (w *workspace) planNew(ctx context.Context, args *writeDocArgs) (plan, error) {
+	data := []byte(args.Content)
 	d, exists, err := w.lookUp(args.Path)
+	if err == nil {
+		data, err = w.server.repo.AsStored(ctx, w.commit, d.path, data)
+	}
 	switch {
 	case err != nil:
 	case !exists:
 		err = w.checkNew(d.path)
-	case !bytes.Equal(d.data, []byte(args.Content)):
+	case !bytes.Equal(d.data, data):
 		// The hash is not given away here: whoever replaces a file must have read it.
 		err = mcpserver.Invalid("Read it with authoring_read_doc, then pass its sha256 as expectedSha256; or choose another path.",
 			"%s exists already on %s, so expectedSha256 is required.", d.path, w.branch)
@@ -54,6 +58,6 @@ func (w *workspace) planNew(args *writeDocArgs) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	change, err := d.becomes([]byte(args.Content), true)
+	change, err := d.becomes(data, true)
 	return plan{subject: "Add " + d.path, changes: []source.Change{change}}, err
 }
