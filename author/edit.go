@@ -111,7 +111,8 @@ func (w *workspace) spliceOf(d *editedDoc, e edit) (splice, error) {
 		}
 	}
 	if oldText == "" {
-		return within.replacement(d.text, newText), nil
+		sp := within.replacement(d.text, newText)
+		return sp, w.checkTies(d, sp)
 	}
 	start, err := d.findOnce(oldText, within)
 	return splice{start, start + len(oldText), newText}, err

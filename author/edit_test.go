@@ -238,3 +238,37 @@ func TestConcurrentWriters(t *testing.T) {
 	}
 	equal(t, "commits", fixture.Git(t, s.dir, "rev-list", "--count", "main.."+branch), "9")
 }
+
+func TestASectionKeepsWhatTheRestOfThePageNeeds(t *testing.T) {
+	const page = "docs/a.mdx"
+	for _, c := range []struct{ source, lost, kept string }{
+		{"<Tabs>\n<Tab title=\"a\">\n\n## One\n\nOld\n\n</Tab>\n<Tab title=\"b\">\n\n## Two\n\n</Tab>\n</Tabs>\n", "</Tab>, <Tab>", "\n\n</Tab>\n<Tab title=\"b\">"},
+		{"<details>\n\n## One\n\nOld\n\n</details>\n", "</details>", "\n\n</details>"},
+		{":::tip\n\n## One\n\nOld\n\n:::\n\n## Two\n", "the closing :::", "\n\n:::"},
+		{"See [the Site].\n\n## One\n\nOld\n\n[the site]: https://example.com\n", "the definition of [the site]", "\n\n[the site]: https://example.org"},
+		{"`<b>`\n\n```html\n<div>\n```\n\n## One\n\n`</b>` <Icon a={<X/>} /> [own]\n\n```html\n</div>\n```\n\n[own]: https://example.com\n", "", ""},
+	} {
+		s := start(t, fixture.Files{"docusaurus.config.js": "module.exports = {}\n", page: "# A\n\n" + c.source})
+		replacing := func(newText string) args {
+			return args{"branch": branch, "edits": []args{{"path": page, "expectedSha256": s.hash(page), "section": "one", "newText": newText}}}
+		}
+		if c.lost != "" {
+			s.refused("edit_docs", replacing("New"), "invalid_argument", c.lost)
+		}
+		s.call("edit_docs", replacing("New"+c.kept))
+	}
+}
+
+func TestANewFileHasTheLineEndsThatGitWouldStore(t *testing.T) {
+	for _, c := range []struct{ attributes, autocrlf, want string }{
+		{"", "false", "# B\r\n"}, {"", "true", "# B\n"}, {"", "input", "# B\n"},
+		{"*.md text", "false", "# B\n"}, {"*.md eol=crlf", "false", "# B\n"}, {"*.md -text", "true", "# B\r\n"},
+	} {
+		dir := repo(t, fixture.Files{".gitattributes": c.attributes + "\n", "docs/a.md": "# A\n"})
+		fixture.Git(t, dir, "config", "core.autocrlf", c.autocrlf)
+		s, write := connect(t, author.Options{Dir: dir}).branched(), args{"branch": branch, "path": "docs/b.md", "content": "# B\r\n"}
+		equal(t, "hash", s.call("write_doc", write).SHA256, hashOf(c.want))
+		equal(t, c.attributes+" with autocrlf "+c.autocrlf, s.stored("docs/b.md"), c.want)
+		equal(t, "a repeat is unchanged", s.call("write_doc", write).Unchanged, true)
+	}
+}

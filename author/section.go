@@ -106,3 +106,22 @@ func (s section) replacement(plain, newText string) splice {
 	}
 	return splice{s.start, s.end, strings.TrimSuffix(plain[s.start:s.body], "\n") + "\n\n" + newText + gap}
 }
+
+// checkTies refuses to drop with a section what the rest of the page needs, such as the end of the tab that it is in.
+func (w *workspace) checkTies(d *editedDoc, sp splice) error {
+	dialect := w.siteOf(d.path).Dialect
+	lost := markdown.Ties(d.text, sp.start, sp.end, dialect)
+	if len(lost) == 0 {
+		return nil
+	}
+	for _, kept := range markdown.Ties(d.text[:sp.start]+sp.text+d.text[sp.end:], sp.start, sp.start+len(sp.text), dialect) {
+		if i := slices.Index(lost, kept); i >= 0 {
+			lost = slices.Delete(lost, i, i+1)
+		}
+	}
+	if len(lost) == 0 {
+		return nil
+	}
+	return mcpserver.Invalid("Read the section with authoring_read_doc and keep those in newText, or replace only the words with oldText.",
+		"The section runs to the next heading, and newText lacks what the rest of %s needs of it: %s.", d.path, text.Shorten(strings.Join(lost, ", "), 500))
+}
