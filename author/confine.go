@@ -67,7 +67,7 @@ func (w *workspace) checkBounds(changes []source.Change, after *snapshot.State) 
 	}
 	// Detection follows the files. If it moved, the next edit could reach what is no documentation.
 	if before, now := foldersOf(w.State), foldersOf(after); !slices.Equal(before, now) {
-		return refuse(codeForbiddenPath, `Keep the content root as it is, or ask the operator to set "root" in docent.yaml.`,
+		return refuse(codeForbiddenPath, `Keep the content root as it is, or ask the operator to set "root" in docent.yaml. `+w.server.commitFirst(),
 			"The change would move the content root from %s to %s.", strings.Join(before, ", "), strings.Join(now, ", "))
 	}
 	return w.checkIncludes(changes, after)

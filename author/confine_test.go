@@ -110,3 +110,21 @@ example
 	}
 	equal(t, "preview", s.call("preview_doc", args{"branch": branch, "path": "docs/plain.md"}).Markdown, "# Plain\n\nexample\n\nA part.\n\nshown\n")
 }
+
+func TestAMoveCannotPublishWhatAnUnusedPartialIncludes(t *testing.T) {
+	s := start(t, fixture.Files{
+		"docusaurus.config.js": "module.exports = {}\n", "README.md": "Private\n",
+		"docs/a.mdx": "# A\n\nimport Part from './_used.mdx'\n\n<Part />\n", "docs/_unused.mdx": "import Readme from '../README.md'\n\n<Readme />\n",
+	})
+	move := args{"branch": branch, "path": "docs/_unused.mdx", "to": "docs/_used.mdx", "expectedSha256": s.hash("docs/_unused.mdx")}
+	s.refused("move_doc", move, "forbidden_include", "README.md")
+	move["to"] = "docs/_other.mdx"
+	s.call("move_doc", move)
+}
+
+func TestDocsThatAreNotCommittedAreNamed(t *testing.T) {
+	dir := repo(t, fixture.Files{"README.md": "# Kiln\n"})
+	fixture.Write(t, dir, fixture.Files{"docs/a.md": "# A\n"})
+	connect(t, author.Options{Dir: dir + "/docs"}).refused("read_doc", args{"path": "docs/a.md"}, "no_docs", "Uncommitted")
+	connect(t, author.Options{Dir: dir}).refused("read_doc", args{"path": "docs/a.md"}, "not_found", "Uncommitted")
+}

@@ -22,6 +22,7 @@ const (
 	codeInclude        mcpserver.Code = "forbidden_include"
 	codeShrink         mcpserver.Code = "would_shrink"
 	codeInvalidContent mcpserver.Code = "invalid_content"
+	codeNoDocs         mcpserver.Code = "no_docs"
 )
 
 func refuse(code mcpserver.Code, nextStep, format string, values ...any) *mcpserver.Failure {

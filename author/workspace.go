@@ -49,7 +49,15 @@ func (s *Server) workspaceAt(branch, commit string) (*workspace, error) {
 		return nil, err
 	}
 	state, err := s.workshop.At(commit)
+	if _, explained := errors.AsType[*mcpserver.Failure](asFailure(err)); err != nil && !explained {
+		return nil, refuse(codeNoDocs, s.commitFirst(), "The docs of %s cannot be read: %v.", branch, err)
+	}
 	return &workspace{state, s, branch, commit}, err
+}
+
+// commitFirst is the next step where docs may be on the operator's disk only.
+func (s *Server) commitFirst() string {
+	return "Uncommitted and unpushed files are not seen: ask the operator to get them into " + s.repo.BaseName() + ", then call authoring_sync_branch."
 }
 
 var settingName = regexp.MustCompile(`(?i)(\.(jsonc?|ya?ml|toml|[cm]?[jt]s)|(^|/)[._][^/.]*)$`)
@@ -141,7 +149,7 @@ func (w *workspace) open(written string) (doc, error) {
 }
 
 func (w *workspace) noSuchFile(name string) *mcpserver.Failure {
-	failure := refuse(mcpserver.NotFound, "Use a candidate, or find the file with authoring_search.", "There is no file %s on %s.", name, w.branch)
+	failure := refuse(mcpserver.NotFound, "Use a candidate, or find the file with authoring_search. "+w.server.commitFirst(), "There is no file %s on %s.", name, w.branch)
 	failure.Candidates = w.candidates(name)
 	return failure
 }
