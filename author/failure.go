@@ -31,7 +31,7 @@ func refuse(code mcpserver.Code, nextStep, format string, values ...any) *mcpser
 
 // asFailure lets through the errors whose words are meant for an agent.
 func asFailure(err error) error {
-	if refusal, ok := errors.AsType[*gitops.Refusal](err); ok {
+	if refusal, ok := gitops.AsRefusal(err); ok {
 		return &mcpserver.Failure{Code: mcpserver.Code(refusal.Code), Message: refusal.Message, NextStep: refusal.NextStep}
 	}
 	if invalid, ok := errors.AsType[*gitops.PathError](err); ok {
