@@ -111,3 +111,15 @@ func TestPromptsAndInstructionsNameRealTools(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchCoversEveryProject(t *testing.T) {
+	s := start(t, fixture.Files{
+		"docent.yaml": "projects:\n  - {name: a, path: a}\n  - {name: b, path: b}\n",
+		"a/x.md":      "# Firing\n\nIt sets the glaze.\n", "b/y.md": "# Glaze\n\nA glaze is glass.\n",
+	})
+	for offset, want := range []string{"b/y.md", "a/x.md"} {
+		r := s.call("search", args{"query": "glaze", "limit": 1, "offset": offset})
+		equal(t, "total", r.Total, 2)
+		equal(t, "result", r.Results[0].Path, want)
+	}
+}

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -65,22 +67,34 @@ func (s *Server) search(ctx context.Context, args *searchArgs) (*searchReply, er
 	return reply, err
 }
 
-// rank searches the first edition that has pages under the prefix.
+// rank searches, in each project, the first edition that has matches under the prefix.
 func (w *workspace) rank(args *searchArgs, reply *searchReply) {
-	for _, e := range w.Searchable().Editions {
-		allowed := make([]bool, len(e.Pages))
-		for i, page := range e.Pages {
-			allowed[i] = strings.HasPrefix(page.Path, args.Prefix)
+	type match struct {
+		search.Hit
+		page *snapshot.Page
+	}
+	var matches []match
+	for _, project := range w.Searchable().Projects {
+		for _, e := range project.Editions {
+			allowed := make([]bool, len(e.Pages))
+			for i, page := range e.Pages {
+				allowed[i] = strings.HasPrefix(page.Path, args.Prefix)
+			}
+			found := e.Index.Search(search.Request{Query: args.Query, Limit: min(args.Offset, len(e.Pages)) + args.Limit, Allowed: allowed})
+			for _, h := range found.Hits {
+				matches = append(matches, match{h, e.Pages[h.Page]})
+			}
+			if reply.Total += found.Total; found.Total > 0 {
+				break
+			}
 		}
-		found := e.Index.Search(search.Request{Query: args.Query, Offset: args.Offset, Limit: args.Limit, Allowed: allowed})
-		for _, h := range found.Hits {
-			page := e.Pages[h.Page]
-			file, line := page.Position(page.Sections[h.Section].Start)
-			reply.Results = append(reply.Results, hit{file, line, page.Title, page.Sections[h.Section].Anchor, h.Snippet(snippetSize)})
-		}
-		if reply.Total = found.Total; found.Total > 0 {
-			return
-		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.Score, a.Score) })
+	matches, _ = firstOf(matches[min(args.Offset, len(matches)):], args.Limit)
+	for _, m := range matches {
+		section := m.page.Sections[m.Section]
+		file, line := m.page.Position(section.Start)
+		reply.Results = append(reply.Results, hit{file, line, m.page.Title, section.Anchor, m.Snippet(snippetSize)})
 	}
 }
 
