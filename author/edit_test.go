@@ -272,3 +272,9 @@ func TestANewFileHasTheLineEndsThatGitWouldStore(t *testing.T) {
 		equal(t, "a repeat is unchanged", s.call("write_doc", write).Unchanged, true)
 	}
 }
+
+func TestTheIntroIsNeverTheWholePage(t *testing.T) {
+	s := start(t, kiln)
+	edit := args{"path": "docs/index.md", "expectedSha256": s.hash("docs/index.md"), "section": "@intro", "newText": "A new opening, and nothing else of the page."}
+	s.refused("edit_docs", args{"branch": branch, "edits": []args{edit}}, "not_found", "- kiln")
+}

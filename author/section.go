@@ -60,7 +60,8 @@ func (w *workspace) findSection(d doc, plain, name string) (section, error) {
 		parsed = page.Document
 	}
 	i, found := parsed.FindSection(name)
-	if !found {
+	// A page that opens with a heading has no intro, and that heading's section may be all of it.
+	if !found || name == markdown.IntroAnchor && parsed.Sections[i].Level > 0 {
 		return section{}, sectionFailure(mcpserver.NotFound, sections, "%s has no section %q.", d.path, text.Shorten(name, 200))
 	}
 	heading := parsed.Sections[i].Heading
