@@ -12,7 +12,6 @@ import (
 	"io"
 	"log/slog"
 	"path"
-	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -99,7 +98,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 
 func cleanFolders(folders []string) (cleaned []string, err error) {
 	for _, folder := range folders {
-		name := path.Clean(strings.ReplaceAll(folder, `\`, "/"))
+		name := cleanPath(folder)
 		if path.IsAbs(name) || source.Within(name, "..") {
 			return nil, fmt.Errorf("the folder %s is outside the repository; give a path from its root", folder)
 		}

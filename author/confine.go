@@ -17,7 +17,7 @@ import (
 
 // confine returns the one spelling of a path that an agent wrote, if it names a documentation file.
 func (w *workspace) confine(written string) (string, error) {
-	name := path.Clean(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/"))
+	name := cleanPath(written)
 	if w.isDoc(name) && !w.isSetting(name) {
 		return name, nil
 	}
@@ -31,6 +31,12 @@ func (w *workspace) confine(written string) (string, error) {
 	}
 	return "", failure
 }
+
+func cleanPath(written string) string {
+	return path.Clean(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/"))
+}
+
+func (w *workspace) mayChange(name string) bool { return w.isDoc(name) || w.isSetting(name) }
 
 // isDoc reports whether a clean path is that of a Markdown file among the docs. It need not exist.
 func (w *workspace) isDoc(name string) bool {
@@ -61,7 +67,7 @@ func foldersOf(state *snapshot.State) (folders []string) {
 // checkBounds is the last guard before any commit, whichever tool planned it.
 func (w *workspace) checkBounds(changes []source.Change, after *snapshot.State) error {
 	for _, change := range changes {
-		if !w.isDoc(change.Path) && !w.isSetting(change.Path) {
+		if !w.mayChange(change.Path) {
 			return refuse(codeForbiddenPath, "Make this change by hand.", "The change would reach %s, which is outside the docs.", change.Path)
 		}
 	}

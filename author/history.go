@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -79,7 +78,7 @@ func (s *Server) diff(_ context.Context, args *diffArgs) (*diffReply, error) {
 
 // changesBelow keeps the changes to a file or folder. A name that is neither is a mistake, not an empty diff.
 func (w *workspace) changesBelow(written string, changed []gitops.ChangedFile) ([]gitops.ChangedFile, error) {
-	name := path.Clean(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/"))
+	name := cleanPath(written)
 	changed = slices.DeleteFunc(changed, func(f gitops.ChangedFile) bool {
 		return !source.Within(f.Path, name) && (f.From == "" || !source.Within(f.From, name))
 	})
@@ -91,8 +90,8 @@ func (w *workspace) changesBelow(written string, changed []gitops.ChangedFile) (
 
 // outside returns the path of a change that is not among the docs and their configuration, if it has one.
 func (w *workspace) outside(f gitops.ChangedFile) string {
-	for _, name := range []string{f.Path, cmp.Or(f.From, f.Path)} {
-		if f.Irregular || !w.isDoc(name) && !w.isSetting(name) {
+	for _, name := range pathsOf(f) {
+		if f.Irregular || !w.mayChange(name) {
 			return name
 		}
 	}

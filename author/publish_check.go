@@ -94,11 +94,9 @@ func pathsOf(files ...gitops.ChangedFile) (paths []string) {
 // checkOnlyDocs is asked of the base, since a branch could widen its own content root.
 func (w *workspace) checkOnlyDocs(c gitops.OutgoingCommit) error {
 	for _, file := range c.Files {
-		for _, name := range pathsOf(file) {
-			if file.Irregular || !w.isDoc(name) && !w.isSetting(name) {
-				return refuse(codeForbiddenPath, "A push sends every commit, so reverting it is not enough. Make the edits on a new branch, or ask the user to publish this one with git.",
-					"Commit %.12s changes %q, which is neither a documentation file nor the site's configuration.", c.Commit, name)
-			}
+		if name := w.outside(file); name != "" {
+			return refuse(codeForbiddenPath, "A push sends every commit, so reverting it is not enough. Make the edits on a new branch, or ask the user to publish this one with git.",
+				"Commit %.12s changes %q, which is neither a documentation file nor the site's configuration.", c.Commit, name)
 		}
 	}
 	return nil
