@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"bufio"
+	"cmp"
 	"compress/zlib"
 	"context"
 	"errors"
@@ -141,43 +142,62 @@ func (r *Repository) Read(commit, path string) ([]byte, error) {
 }
 
 // store puts objects on disk, so that a ref may point at them. go-git's own writer does not sync.
+// They appear in their order, each after those that it names: `git gc` walks new
+// objects, and dies if one that it found missing is then there.
 func (r *Repository) store(objects ...*plumbing.MemoryObject) error {
-	const writers = 8 // they wait for the disk, not for a core
-	root := filepath.Join(r.disk.CommonDir, "objects")
-	errs, slots := make([]error, len(objects)), make(chan struct{}, writers)
+	names, temporaries, errs := make([]string, len(objects)), make([]string, len(objects)), make([]error, len(objects))
+	onDisk(len(objects), func(i int) {
+		id := objects[i].Hash().String()
+		names[i] = filepath.Join(r.disk.CommonDir, "objects", id[:2], id[2:])
+		temporaries[i], errs[i] = writeTemporary(filepath.Dir(names[i]), objects[i])
+	})
+	err := cmp.Or(errs...)
+	for i, temporary := range temporaries {
+		if err == nil {
+			err = putInPlace(temporary, names[i])
+		} else if temporary != "" {
+			_ = os.Remove(temporary) // git prunes what is left
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write to the repository: %w", err)
+	}
+	onDisk(len(names), func(i int) { syncFolder(filepath.Dir(names[i])) })
+	return nil
+}
+
+// onDisk runs jobs that wait for the disk, not for a core.
+func onDisk(n int, job func(i int)) {
+	slots := make(chan struct{}, 8)
 	var all sync.WaitGroup
-	for i, o := range objects {
-		id := o.Hash().String()
+	for i := range n {
 		slots <- struct{}{}
 		all.Go(func() {
-			errs[i] = writeLoose(filepath.Join(root, id[:2], id[2:]), o)
+			job(i)
 			<-slots
 		})
 	}
 	all.Wait()
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return fmt.Errorf("cannot write to the repository: %w", errs[i])
-	}
-	return nil
 }
 
-// writeLoose writes even an object that exists: that copy may not be synced, or be about to be pruned.
-func writeLoose(name string, o *plumbing.MemoryObject) error {
-	file, err := createTemporary(filepath.Dir(name))
+func writeTemporary(dir string, o *plumbing.MemoryObject) (string, error) {
+	file, err := createTemporary(dir)
 	if err != nil {
-		return err
+		return "", err
 	}
-	err = errors.Join(compress(file, o), file.Chmod(0o444), file.Sync(), file.Close())
+	return file.Name(), errors.Join(compress(file, o), file.Chmod(0o444), file.Sync(), file.Close())
+}
+
+// putInPlace replaces even an object that exists: that copy may not be synced, or be about to be pruned.
+func putInPlace(temporary, name string) error {
+	err := os.Rename(temporary, name)
 	if err == nil {
-		if err = os.Rename(file.Name(), name); err == nil {
-			syncFolder(filepath.Dir(name))
-			return nil
-		}
-		if _, absent := os.Stat(name); absent == nil && runtime.GOOS == "windows" {
-			err = nil // a read-only file cannot be replaced there
-		}
+		return nil
 	}
-	_ = os.Remove(file.Name()) // git prunes what is left
+	_ = os.Remove(temporary)
+	if _, absent := os.Stat(name); absent == nil && runtime.GOOS == "windows" {
+		return nil // a read-only file cannot be replaced there
+	}
 	return err
 }
 
