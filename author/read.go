@@ -148,7 +148,7 @@ func (s *Server) previewDoc(_ context.Context, args *previewDocArgs) (*previewDo
 	}
 	page := w.PageOf(d.path)
 	if page == nil {
-		return nil, refuse(mcpserver.NotFound, "Preview a page that includes it, or read its source with authoring_read_doc.",
+		return nil, refuse(mcpserver.NotFound, "Preview a page that includes it. In a book, make it a chapter with authoring_place_doc.",
 			"%s will not be served as a page: it is a draft, a partial or behind a login.", d.path)
 	}
 	reply := &previewDocReply{at: w.at(), Path: d.path, URL: page.URL, Title: page.Title, SHA256: page.SHA256(), SourceSHA256: page.SourceSHA256()}

@@ -115,3 +115,16 @@ func TestPlaceDoc(t *testing.T) {
 	s.twice("place_doc", args{"branch": branch, "path": "docs/part.md", "after": "docs/clay.md", "label": "Notes"})
 	s.has("mkdocs.yml", "      - Clay: clay.md\n      - Notes: part.md\n      - glaze.md\n")
 }
+
+func TestPlacingMakesAChapterOfABooksFile(t *testing.T) {
+	s := start(t, fixture.Files{
+		"book.toml": "[book]\ntitle = \"Kiln\"\n", "src/SUMMARY.md": "- [A](a.md)\n", "src/a.md": "# A\n",
+		"src/draft.md": "---\ndraft: true\n---\n# Draft\n", "src/relay.md": "{{#include ../private.txt}}\n", "private.txt": "Private\n",
+	})
+	s.call("write_doc", args{"branch": branch, "path": "src/b.md", "content": "# Glazing\n"})
+	s.call("place_doc", args{"branch": branch, "path": "src/b.md"})
+	equal(t, "contents", s.stored("src/SUMMARY.md"), "- [A](a.md)\n- [Glazing](b.md)\n")
+	equal(t, "address", s.call("preview_doc", args{"branch": branch, "path": "src/b.md"}).URL, "/b.html")
+	s.refused("place_doc", args{"branch": branch, "path": "src/draft.md"}, "invalid_argument", "draft")
+	s.refused("place_doc", args{"branch": branch, "path": "src/relay.md"}, "forbidden_include", "private.txt")
+}

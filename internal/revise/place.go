@@ -13,8 +13,9 @@ func Place(state *snapshot.State, file, group, after, label string) (Result, err
 		return Result{}, err
 	}
 	page := state.PageOf(file)
-	if page == nil {
-		return Result{}, refuse("Name a page that is served.", "%s is a draft or a partial, so it has no place in the navigation.", file)
+	noPage := refuse("Name a page that is served.", "%s is a draft or a partial, so it has no place in the navigation.", file)
+	if page == nil && !r.site().NavigationMakesPages() {
+		return Result{}, noPage
 	}
 	place := site.Place{File: file, Address: r.belowBase(page), Group: group, Label: label}
 	if after != "" {
@@ -26,6 +27,9 @@ func Place(state *snapshot.State, file, group, after, label string) (Result, err
 	}
 	if err := r.amend(r.site().PlacePage(state.Tree, place)); err != nil {
 		return Result{}, err
+	}
+	if r.after.PageOf(file) == nil {
+		return Result{}, noPage
 	}
 	return r.result(), nil
 }

@@ -110,6 +110,9 @@ func (s *Site) PlacePage(tree *source.Tree, p Place) (Amendment, error) {
 	return a.finish()
 }
 
+// NavigationMakesPages reports whether a file is a page only once the navigation lists it.
+func (s *Site) NavigationMakesPages() bool { return s.Generator == mdbookKind.name }
+
 // IsSetting reports whether a file is one that an Amendment may change, other than a page.
 func (s *Site) IsSetting(tree *source.Tree, name string) bool {
 	return name == s.configFile() || s.generator.amends(tree, name)
