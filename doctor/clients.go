@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/hosts"
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -26,7 +27,7 @@ var clientConfigCheck = &check{
 	applies: func(s *subject) bool { return s.tree != nil },
 	run: func(p *pass) error {
 		for _, dir := range slices.Compact([]string{".", p.tree.Dir}) {
-			for _, h := range hosts {
+			for _, h := range hosts.All {
 				clientFile{p, h, dir}.check()
 			}
 		}
@@ -40,11 +41,11 @@ var serverCommands = []string{"serve", "author"}
 // A clientFile is a host's configuration for the workspace in dir.
 type clientFile struct {
 	*pass
-	host host
+	host hosts.Host
 	dir  string
 }
 
-func (f clientFile) path() string { return path.Join(f.dir, f.host.file) }
+func (f clientFile) path() string { return path.Join(f.dir, f.host.File) }
 
 // fault never shows the line, which may hold a secret. No message has a value of the file either.
 func (f clientFile) fault(severity Severity, line int, message, hint string) {
@@ -59,7 +60,7 @@ func (f clientFile) check() {
 		}
 		return
 	}
-	entries, err := f.host.read(content)
+	entries, err := readers[f.host.Format](content)
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
 		f.fault(Error, syntax.line, syntax.Error(), "")
 	}
@@ -77,8 +78,8 @@ func (e clientEntry) runsDocent() bool { return docentProgram.MatchString(e.Comm
 // isRead reports an entry of ours that the host does not take as it is meant.
 func (f clientFile) isRead(e clientEntry) bool {
 	switch {
-	case e.table != f.host.key:
-		f.fault(Error, e.line, fmt.Sprintf("%s does not look for this server here", f.host.name), fmt.Sprintf("put it under %q", f.host.key))
+	case e.table != f.host.Key:
+		f.fault(Error, e.line, fmt.Sprintf("%s does not look for this server here", f.host.Name), fmt.Sprintf("put it under %q", f.host.Key))
 	case e.mistyped:
 		f.fault(Error, e.line, "a value of this server has the wrong type", `"args" is a list of strings; "command", "cwd" and "url" are strings`)
 	default:
@@ -204,8 +205,8 @@ func (f clientFile) checkURLs(entries []clientEntry, endpoint *url.URL) {
 		case !mcpclient.SameOrigin(address, endpoint) || address.Path != endpoint.Path:
 			others = append(others, e)
 		default:
-			if found = true; f.isRead(e) && (e.Type == "sse" || e.Type == "stdio" || e.Type == "" && f.host.needsType) {
-				f.fault(Error, e.line, fmt.Sprintf("%s does not reach this server over Streamable HTTP", f.host.name), `set "type" to "http"`)
+			if found = true; f.isRead(e) && (e.Type == "sse" || e.Type == "stdio" || e.Type == "" && f.host.NeedsType) {
+				f.fault(Error, e.line, fmt.Sprintf("%s does not reach this server over Streamable HTTP", f.host.Name), `set "type" to "http"`)
 			}
 		}
 	}

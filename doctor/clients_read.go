@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,25 +12,13 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"github.com/docent-mcp/docent/internal/hosts"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// A host is an MCP client that reads its servers from a file of the project.
-type host struct {
-	name, file string
-	// key is the table that it finds them in.
-	key string
-	// needsType is set if it takes an entry without a type for a command.
-	needsType bool
-	// read returns the entries of all tables, or a syntaxError.
-	read func(content string) ([]clientEntry, error)
-}
-
-var hosts = []host{
-	{"Claude Code", ".mcp.json", "mcpServers", true, readStrictJSON},
-	{"VS Code", ".vscode/mcp.json", "servers", false, readJSONWithComments},
-	{"Cursor", ".cursor/mcp.json", "mcpServers", false, readJSONWithComments},
-	{"Codex", ".codex/config.toml", "mcp_servers", false, readTOML},
+// readers return the entries of all tables of a host's file, or a syntaxError.
+var readers = map[hosts.Format]func(content string) ([]clientEntry, error){
+	hosts.JSON: readStrictJSON, hosts.JSONWithComments: readJSONWithComments, hosts.TOML: readTOML,
 }
 
 // A clientEntry is one server of a host's file. Any of its values may be a secret.
@@ -39,6 +28,7 @@ type clientEntry struct {
 	Args    []string `json:"args"`
 	Cwd     string   `json:"cwd"`
 	URL     string   `json:"url"`
+	HTTPURL string   `json:"httpUrl"`
 	Enabled *bool    `json:"enabled"`
 
 	table string
@@ -50,6 +40,7 @@ type clientEntry struct {
 func newClientEntry(table string, line int, value []byte) clientEntry {
 	entry := clientEntry{table: table, line: line}
 	entry.mistyped = json.Unmarshal(value, &entry) != nil
+	entry.URL = cmp.Or(entry.URL, entry.HTTPURL)
 	return entry
 }
 

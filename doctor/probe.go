@@ -84,7 +84,7 @@ func (p *probe) run(ctx context.Context) {
 			return
 		}
 	}
-	for _, route := range reader.Routes() {
+	for _, route := range reader.Routes(reader.EndpointPath) {
 		p.tryRoute(ctx, route, served.buildHash)
 	}
 }
@@ -157,17 +157,11 @@ func (p *probe) tryRoute(ctx context.Context, route reader.Route, buildHash stri
 	wrong := func(format string, values ...any) {
 		p.wrongAnswer(Warning, "", "let the proxy pass this route on to the same server, uncached", "the route %s %s", address.Path, fmt.Sprintf(format, values...))
 	}
-	if route.Path == reader.EndpointPath {
+	if route.Path == reader.EndpointPath || route.Kind == reader.Pages {
 		return // the sessions have tried it
-	} else if route.MCP {
-		if session, err := connect(ctx, &mcpclient.Client{Endpoint: address, Token: p.client.Token, Transport: p.client.Transport}, ""); err != nil {
-			wrong("does not speak MCP")
-		} else {
-			_ = session.Close() // it has answered
-		}
-		return
 	}
 	switch got, err := p.get(ctx, address, func(next *url.URL) bool { return mcpclient.SameOrigin(next, endpoint) }); {
+	case got.status == http.StatusUnauthorized && !route.Open():
 	case err != nil:
 		wrong("%v", err)
 	case got.mediaType != route.MediaType:
@@ -178,6 +172,7 @@ func (p *probe) tryRoute(ctx context.Context, route reader.Route, buildHash stri
 }
 
 type document struct {
+	status    int
 	mediaType string
 	body      []byte
 }
@@ -194,6 +189,7 @@ func (p *probe) get(ctx context.Context, address *url.URL, mayFollow func(*url.U
 	var got document
 	if err == nil {
 		defer response.Body.Close()
+		got.status = response.StatusCode
 		got.mediaType, _, _ = mime.ParseMediaType(response.Header.Get("Content-Type"))
 		got.body, err = io.ReadAll(io.LimitReader(response.Body, maxDocumentBytes))
 	}

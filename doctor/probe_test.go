@@ -125,7 +125,10 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 			wantLines(t, findings(rewriting(reader.Over(snap), c.when, c.old, c.replacement)), c.want...)
 		})
 	}
-	for _, route := range reader.Routes() {
+	for _, route := range reader.Routes(reader.EndpointPath) {
+		if route.Kind == reader.Pages {
+			continue
+		}
 		without := http.NewServeMux()
 		without.Handle("/", reader.Over(snap))
 		without.Handle(route.Path, http.NotFoundHandler())

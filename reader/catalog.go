@@ -71,7 +71,7 @@ func (v view) catalog(uri string) (string, Provenance, error) {
 	if err != nil {
 		return "", Provenance{}, mcpserver.Invalid("Use a URI that "+CatalogURI+" gives.", "The URI's query is malformed.")
 	}
-	if v, err = selectView(v.snapshot, scope{pins: pins{Project: query.Get("project"), Version: query.Get("version"), Locale: query.Get("locale")}}); err != nil {
+	if v, err = v.selected(scope{pins: pins{Project: query.Get("project"), Version: query.Get("version"), Locale: query.Get("locale")}}); err != nil {
 		return "", Provenance{}, err
 	}
 	c := Catalog{Name: v.snapshot.Name, Description: v.snapshot.Description, Pages: []CatalogPage{}, OtherScopes: []otherScope{}}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -42,6 +43,8 @@ type Options struct {
 	Progress func(stage string, done, total int)
 	// Release is the version that the server gives clients as its own.
 	Release string
+	// Place says where the server is reached over HTTP.
+	Place Place
 }
 
 // A Project is one source of a server that has several.
@@ -69,11 +72,17 @@ func (o Options) inputs() (inputs []snapshot.Input, err error) {
 
 // A Server serves its sources. It is safe for concurrent use.
 type Server struct {
-	live   *snapshot.Live
-	mcp    *mcp.Server
-	routes http.Handler
-	// offered is what the tools were last registered for.
+	live           *snapshot.Live
+	identity       *mcp.Implementation
+	mcp            *mcp.Server
+	place          Place
+	authentication authentication
+	router         *router
+	endpoint       http.Handler
+
+	// offered is what the tools were last registered for, and tools are those.
 	offered *offer
+	tools   atomic.Pointer[[]*mcp.Tool]
 }
 
 // Open detects the docs and starts to index them. It returns before they are
@@ -84,7 +93,10 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newServer(options.Release, logger)
+	if options.Place, err = options.Place.settled(); err != nil {
+		return nil, err
+	}
+	s := newServer(options, logger)
 	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
 	if err != nil {
 		return nil, err
@@ -94,19 +106,19 @@ func Open(options Options) (*Server, error) {
 
 // Over serves a snapshot that is built already, for Docent's own checks.
 func Over(snap *snapshot.Snapshot) *Server {
-	s := newServer("", slog.New(slog.DiscardHandler))
+	s := newServer(Options{Place: Place{Endpoint: EndpointPath}}, slog.New(slog.DiscardHandler))
 	s.live = snapshot.Fixed(snap)
 	s.offerTools(snap)
 	return s
 }
 
-func newServer(release string, logger *slog.Logger) *Server {
-	s := &Server{}
-	identity := &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(release, "unknown")}
-	s.mcp = mcpserver.New(identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
+func newServer(options Options, logger *slog.Logger) *Server {
+	s := &Server{place: options.Place, authentication: noAuthentication}
+	s.identity = &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
+	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
 	s.addResources()
 	s.addPrompts()
-	s.routes = s.newRoutes()
+	s.endpoint, s.router = mcpserver.Endpoint(s.mcp, maxRequestBytes), s.newRouter()
 	return s
 }
 
@@ -134,11 +146,14 @@ func (s *Server) Wait(ctx context.Context) (Status, error) {
 	return status, nil
 }
 
+// EndpointPath is where the server answers MCP, from the host's root.
+func (s *Server) EndpointPath() string { return s.place.BasePath + s.place.Endpoint }
+
 // Close stops watching the files.
 func (s *Server) Close() { s.live.Close() }
 
 // ServeHTTP serves the [Routes].
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
 
 // ServeStdio serves one client until in ends or ctx is done. It answers the
 // requests that it has read before it returns.

@@ -32,8 +32,7 @@ func (s *Server) addResources() {
 
 func (s *Server) resource(read func(v view, uri string) (string, Provenance, error)) mcp.ResourceHandler {
 	return func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		snap := s.live.Current()
-		content, provenance, err := read(view{snapshot: snap, editions: snap.Editions}, req.Params.URI)
+		content, provenance, err := read(s.view(), req.Params.URI)
 		if failure, ok := errors.AsType[*mcpserver.Failure](err); ok {
 			data := mcpserver.JSON(struct {
 				URI string `json:"uri"`

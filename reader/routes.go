@@ -1,78 +1,167 @@
 package reader
 
 import (
-	"io"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
 
-// EndpointPath is where a Server answers MCP over HTTP.
-const EndpointPath = "/mcp"
+// A RouteKind says what a route is for, and so who may call it.
+type RouteKind uint8
 
-// A Route is a path that a Server answers over HTTP.
+// The kinds of route.
+const (
+	// Endpoint speaks MCP, and answers a plain GET with how to connect. Any other kind answers only GET and HEAD.
+	Endpoint RouteKind = iota
+	// Card describes the endpoint to anyone, and has nothing of private docs.
+	Card
+	// Health is for a load balancer.
+	Health
+	// File is one of the agent files, which are exported too.
+	File
+	// Pages is every path that no other route has.
+	Pages
+)
+
+// A Route is a path that a Server answers over HTTP, below its base path.
 type Route struct {
 	Path string
-	// MCP is set for an endpoint of the protocol. Any other route answers GET.
-	MCP bool
+	Kind RouteKind
 	// MediaType is that of its answer.
 	MediaType string
+	// Relation, if set, announces it in the Link header of other answers.
+	Relation string
 	// NamesBuild is set if the answer holds the buildHash that is served.
 	NamesBuild bool
 
-	handler func(*Server) http.Handler
+	serve func(*Server, http.ResponseWriter, *http.Request)
 }
 
-// Routes are all that a Server answers. Doctor tries each of them.
-func Routes() []Route {
-	return []Route{
-		{Path: EndpointPath, MCP: true, MediaType: "application/json", handler: (*Server).endpoint},
-		{Path: "/healthz", MediaType: "application/json", handler: (*Server).liveness},
-		{Path: "/readyz", MediaType: "application/json", NamesBuild: true, handler: (*Server).readiness},
+// Open reports whether the route answers without a token when the docs are private.
+func (r Route) Open() bool { return r.Kind == Card || r.Kind == Health }
+
+// AboutMCP reports whether the route is gone when MCP is turned off.
+func (r Route) AboutMCP() bool { return r.Kind == Endpoint || r.Kind == Card }
+
+const (
+	jsonType = "application/json"
+	cardType = "application/mcp-server-card+json"
+	cardPath = "/server-card" // below the endpoint
+)
+
+// Routes are all that a Server with this endpoint answers. Discovery, export and doctor follow them too.
+func Routes(endpoint string) []Route {
+	routes := []Route{
+		{Path: endpoint, Kind: Endpoint, MediaType: jsonType, serve: (*Server).serveEndpoint},
+		{Path: endpoint + cardPath, Kind: Card, MediaType: cardType, Relation: "mcp-server-card", serve: (*Server).serveCard},
+		{Path: "/.well-known/ai-catalog.json", Kind: Card, MediaType: "application/ai-catalog+json", Relation: "ai-catalog", serve: (*Server).serveAICatalog},
+		{Path: "/.well-known/mcp.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCard},
+		{Path: "/.well-known/mcp/server-card.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCard},
+		{Path: "/.well-known/mcp/server-cards.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCards},
+		{Path: "/healthz", Kind: Health, MediaType: jsonType, serve: (*Server).serveLiveness},
+		{Path: "/readyz", Kind: Health, MediaType: jsonType, NamesBuild: true, serve: (*Server).serveReadiness},
+		{Path: "/", Kind: Pages, MediaType: "text/html", serve: (*Server).serveNotFound},
 	}
-}
-
-func (s *Server) newRoutes() http.Handler {
-	routes := http.NewServeMux()
-	for _, route := range Routes() {
-		pattern := "GET " + route.Path
-		if route.MCP {
-			pattern = route.Path
+	for _, alias := range []string{"/api/mcp", "/.well-known/mcp"} {
+		if alias != endpoint {
+			routes = append(routes, Route{Path: alias, Kind: Endpoint, MediaType: jsonType, serve: (*Server).serveEndpoint})
 		}
-		routes.Handle(pattern, route.handler(s))
 	}
-	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "Not found. The MCP endpoint is "+EndpointPath+".", http.StatusNotFound)
-	})
 	return routes
 }
 
-func (s *Server) endpoint() http.Handler { return mcpserver.Endpoint(s.mcp, maxRequestBytes) }
-
-func (*Server) liveness() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		writeHealth(w, http.StatusOK, health{Status: "ok"})
-	})
+// A router finds a request's route. Paths are matched whole, so none needs a pattern.
+type router struct {
+	*Server
+	routes   []Route
+	handlers []http.Handler // by route
+	byPath   map[string]int
 }
 
-func (s *Server) readiness() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if snap := s.live.Current(); snap != nil {
-			writeHealth(w, http.StatusOK, health{Status: "ready", BuildHash: snap.BuildHash})
-		} else {
-			writeHealth(w, http.StatusServiceUnavailable, health{Status: "indexing"})
+func (s *Server) newRouter() *router {
+	r := &router{Server: s, routes: Routes(s.place.Endpoint), byPath: map[string]int{}}
+	for i, route := range r.routes {
+		r.byPath[route.Path], r.handlers = i, append(r.handlers, s.handlerOf(route))
+	}
+	return r
+}
+
+// handlerOf puts around a route what its kind needs.
+func (s *Server) handlerOf(route Route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case route.AboutMCP() && !s.servesMCP():
+			s.serveNotFound(w, r)
+		case route.Kind != Endpoint && r.Method != http.MethodGet && r.Method != http.MethodHead:
+			if route.Kind == Pages {
+				s.serveNotFound(w, r)
+				return
+			}
+			w.Header().Set("Allow", "GET, HEAD")
+			http.Error(w, "This route answers only GET and HEAD.", http.StatusMethodNotAllowed)
+		default:
+			if route.Kind != Health && r.Method != http.MethodPost {
+				s.announce(w)
+			}
+			route.serve(s, w, r)
 		}
 	})
 }
 
-type health struct {
-	Status    string `json:"status"`
-	BuildHash string `json:"buildHash,omitempty"`
+// ServeHTTP gives a route's handler the request with its path below the base.
+func (r *router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	below, inside := strings.CutPrefix(req.URL.Path, r.place.BasePath)
+	if !inside || below != "" && below[0] != '/' {
+		http.Error(w, "Not found. The docs are below "+r.place.BasePath+"/.", http.StatusNotFound)
+		return
+	}
+	i, found := r.byPath[below]
+	if !found { // people end an endpoint's URL with a slash
+		if i, found = r.byPath[strings.TrimSuffix(below, "/")]; !found || r.routes[i].Kind != Endpoint {
+			i = r.byPath["/"]
+		}
+	}
+	if r.place.BasePath != "" {
+		req = req.Clone(req.Context())
+		req.URL.Path, req.URL.RawPath = "/"+strings.TrimPrefix(below, "/"), ""
+	}
+	r.handlers[i].ServeHTTP(w, req)
 }
 
-func writeHealth(w http.ResponseWriter, status int, h health) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	w.WriteHeader(status)
-	_, _ = io.WriteString(w, mcpserver.JSON(h)+"\n") // the client has gone
+func (s *Server) servesMCP() bool { return !s.place.NoMCP && !s.live.About().NoMCP }
+
+// served are the routes that answer now.
+func (s *Server) served() []Route {
+	return slices.DeleteFunc(slices.Clone(s.router.routes), func(r Route) bool { return r.AboutMCP() && !s.servesMCP() })
+}
+
+func (s *Server) announce(w http.ResponseWriter) {
+	var links []string
+	for _, route := range s.served() {
+		if route.Relation != "" {
+			links = append(links, "<"+s.place.link(route.Path)+`>; rel="`+route.Relation+`"`)
+		}
+	}
+	if len(links) > 0 {
+		w.Header().Add("Link", strings.Join(links, ", "))
+	}
+}
+
+func (s *Server) serveNotFound(w http.ResponseWriter, _ *http.Request) {
+	message := "Not found."
+	if s.servesMCP() {
+		message += " The MCP endpoint is " + s.place.link(s.place.Endpoint) + "."
+	}
+	http.Error(w, message, http.StatusNotFound)
+}
+
+func (s *Server) serveEndpoint(w http.ResponseWriter, r *http.Request) {
+	// A client that asks for a stream must get 405, or some reconnect without end.
+	if (r.Method == http.MethodGet || r.Method == http.MethodHead) && !mcpserver.WantsStream(r) {
+		s.serveDiscovery(w, r)
+	} else {
+		s.endpoint.ServeHTTP(w, r)
+	}
 }

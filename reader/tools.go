@@ -3,6 +3,8 @@ package reader
 import (
 	"context"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
@@ -28,7 +30,7 @@ func offerOf(snap *snapshot.Snapshot) offer {
 type offeredTool struct {
 	name   string
 	wanted bool
-	add    func(*Server)
+	add    func(*Server) *mcp.Tool
 }
 
 func (o offer) tools() []offeredTool {
@@ -47,7 +49,7 @@ func (o offer) tools() []offeredTool {
 }
 
 func offered[Args scoped, Reply stampable](wanted bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) offeredTool {
-	return offeredTool{tool.Name, wanted, func(s *Server) { addTool(s, tool, handle) }}
+	return offeredTool{tool.Name, wanted, func(s *Server) *mcp.Tool { return addTool(s, tool, handle) }}
 }
 
 // ToolNames are the tools that a server of the snapshot lists.
@@ -67,18 +69,20 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 		return
 	}
 	s.offered = &next
+	var listed []*mcp.Tool
 	for _, tool := range next.tools() {
 		if tool.wanted {
-			tool.add(s)
+			listed = append(listed, tool.add(s))
 		} else {
 			s.mcp.RemoveTools(tool.name)
 		}
 	}
+	s.tools.Store(&listed)
 }
 
 // addTool holds the rules that the public tools share: a call sees one
 // snapshot, its pins are checked, and its reply says where it comes from.
-func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) {
+func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) *mcp.Tool {
 	if s.offered.requireVersion && (*new(Args)).scope().pinnable {
 		tool.Require = []string{"version"}
 	}
@@ -88,8 +92,8 @@ func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handl
 	if !s.offered.locales {
 		tool.Omit = append(tool.Omit, "locale")
 	}
-	mcpserver.Add(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
-		v, err := selectView(s.live.Current(), (*args).scope())
+	return mcpserver.Add(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
+		v, err := s.view().selected((*args).scope())
 		if err != nil {
 			return reply, err
 		}

@@ -23,12 +23,19 @@ const (
 // A view is the part of one snapshot that a call may be answered from.
 type view struct {
 	snapshot *snapshot.Snapshot
+	place    Place
 	// editions are those that the call's pins allow, defaults first.
 	editions []*snapshot.Edition
 	// named is set if the call names each of their versions.
 	named bool
 	// pins identifies the choice, for cursors.
 	pins string
+}
+
+// view is all that is served now.
+func (s *Server) view() view {
+	snap := s.live.Current()
+	return view{snapshot: snap, place: s.place, editions: snap.Editions}
 }
 
 // pins are the arguments that every tool takes.
@@ -129,8 +136,8 @@ func (a axis) names(editions []*snapshot.Edition) []string {
 	return names
 }
 
-func selectView(snap *snapshot.Snapshot, wanted scope) (v view, err error) {
-	v = view{snapshot: snap, editions: snap.Editions}
+func (v view) selected(wanted scope) (_ view, err error) {
+	snap := v.snapshot
 	for _, pin := range []struct {
 		axis
 		asked string

@@ -13,7 +13,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
 
 	"github.com/docent-mcp/docent/internal/text"
@@ -38,25 +37,25 @@ configuration, up to the git root; else that root's docs folder; else the curren
 		Args: needs(0, 1, "at most one source"),
 		RunE: func(command *cobra.Command, args []string) error {
 			options.Source = strings.Join(args, "")
-			if operatorFile != "" {
-				if err := addProjects(&options, operatorFile); err != nil {
-					return err
-				}
+			operator, err := readOperator(operatorFile)
+			if err != nil {
+				return err
+			}
+			options.Place = placeOf(options.Place, operator)
+			if err := addProjects(&options, operator, operatorFile); err != nil {
+				return err
 			}
 			return serve(command.Context(), options, address)
 		},
 	}
 	command.Flags().StringVar(&address, "http", "", "serve HTTP on this `address`; a bare port means loopback")
 	command.Flags().StringArrayVar(&options.Refs, "ref", nil, "serve this `branch, tag or commit` as a version; repeat it, the default first")
-	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, which lists further sources")
+	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, with further sources and HTTP settings")
+	addPlaceFlags(command, &options.Place)
 	return command
 }
 
-func addProjects(options *reader.Options, operatorFile string) error {
-	operator, err := config.ReadOperator(operatorFile, source.IsGitURL)
-	if err != nil {
-		return err
-	}
+func addProjects(options *reader.Options, operator config.Operator, operatorFile string) error {
 	for _, s := range operator.Sources {
 		if !s.Draft {
 			options.Projects = append(options.Projects, reader.Project{Name: s.Name, Source: s.Source, Refs: s.Refs})
@@ -104,7 +103,7 @@ func serve(ctx context.Context, options reader.Options, address string) error {
 		}
 	}()
 	if listener != nil {
-		logger.Info(fmt.Sprintf("listening on http://%s%s", listener.Addr(), reader.EndpointPath))
+		logger.Info(fmt.Sprintf("listening on http://%s%s", listener.Addr(), server.EndpointPath()))
 		err = mcpserver.ServeHTTP(ctx, listener, server, logger)
 	} else {
 		if isTerminal(os.Stdin) {

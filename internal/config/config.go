@@ -44,8 +44,18 @@ type Config struct {
 	Checks        map[string]string `yaml:"checks"`
 	GoldenQueries []GoldenQuery     `yaml:"golden_queries"`
 
+	MCP MCP `yaml:"mcp"`
+
 	keys map[string]int
 }
+
+// MCP has what the docs may say of the endpoint.
+type MCP struct {
+	Enabled *bool `yaml:"enabled"`
+}
+
+// Off reports whether the endpoint is turned off.
+func (m MCP) Off() bool { return m.Enabled != nil && !*m.Enabled }
 
 // A GoldenQuery is a question whose answer must stay easy to find.
 type GoldenQuery struct {

@@ -13,6 +13,20 @@ import (
 type Operator struct {
 	Format  int      `yaml:"format"`
 	Sources []Source `yaml:"sources"`
+	HTTP    HTTP     `yaml:"http"`
+	MCP     Endpoint `yaml:"mcp"`
+}
+
+// HTTP says where the server is reached, and by whom.
+type HTTP struct {
+	PublicURL string `yaml:"public_url"`
+	BasePath  string `yaml:"base_path"`
+}
+
+// Endpoint says whether and where MCP is served over HTTP.
+type Endpoint struct {
+	MCP  `yaml:",inline"`
+	Path string `yaml:"path"`
 }
 
 // A Source is one project of a server that has several.

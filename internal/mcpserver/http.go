@@ -40,6 +40,11 @@ func Endpoint(server *mcp.Server, maxRequestBytes int) http.Handler {
 	})
 }
 
+// WantsStream reports whether a request asks for an event stream.
+func WantsStream(r *http.Request) bool {
+	return strings.Contains(strings.ToLower(strings.Join(r.Header.Values("Accept"), ",")), "text/event-stream")
+}
+
 func refuseHTTP(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)

@@ -51,13 +51,14 @@ type Markdowner interface {
 
 // Add registers a tool. Its schema comes from
 // the fields of Args; see parameter for their tags.
-func Add[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) {
+func Add[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Context, *Args) (Reply, error)) *mcp.Tool {
 	parameters := parametersOf(reflect.TypeFor[Args](), tool.Omit)
-	server.AddTool(&mcp.Tool{
+	definition := &mcp.Tool{
 		Name: tool.Name, Title: tool.Title, Description: tool.Description,
 		InputSchema: parameters.schema(tool.Require),
 		Annotations: tool.Effect.annotations(),
-	}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	}
+	server.AddTool(definition, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args
 		if failure := parameters.decode(req.Params.Arguments, reflect.ValueOf(&args).Elem()); failure != nil {
 			return failure.result(), nil
@@ -70,6 +71,7 @@ func Add[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Con
 		}
 		return result(reply), nil
 	})
+	return definition
 }
 
 func result(reply any) *mcp.CallToolResult {

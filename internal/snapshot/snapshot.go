@@ -36,6 +36,8 @@ type Snapshot struct {
 type About struct {
 	Name, Description, Instructions string
 	RequireVersion                  bool
+	// NoMCP is set if only the agent files are to be served over HTTP.
+	NoMCP bool
 }
 
 // A Project is one set of docs.
