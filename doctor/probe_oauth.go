@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
@@ -70,12 +71,7 @@ func (p *probe) checkIssuer(ctx context.Context, issuer string) {
 		report(Error, "is not a URL", "name it as its own metadata does")
 		return
 	}
-	origin, tenant := address.Scheme+"://"+address.Host, strings.TrimSuffix(address.EscapedPath(), "/")
-	metadata, _, err := firstMetadata[oauthex.AuthServerMeta](ctx, p, slices.Compact([]string{
-		origin + "/.well-known/oauth-authorization-server" + tenant,
-		origin + "/.well-known/openid-configuration" + tenant,
-		origin + tenant + "/.well-known/openid-configuration",
-	}))
+	metadata, _, err := firstMetadata[oauthex.AuthServerMeta](ctx, p, auth.DiscoveryURLs(address))
 	if err != nil {
 		report(Error, fmt.Sprintf("has no metadata: that %v", err), "check the issuer's URL, with its tenant or realm")
 		return

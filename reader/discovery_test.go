@@ -122,7 +122,7 @@ func TestEveryRouteIsBelowTheBasePath(t *testing.T) {
 		_, err := o.Wait(t.Context())
 		fixture.Must(t, err)
 		for _, route := range reader.Routes("/agents") {
-			if route.Kind == reader.Pages {
+			if route.Kind == reader.Pages || route.Kind == reader.Metadata {
 				continue
 			}
 			answer := o.ask("GET", base+route.Path, "")

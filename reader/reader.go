@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -45,6 +46,8 @@ type Options struct {
 	Release string
 	// Place says where the server is reached over HTTP.
 	Place Place
+	// Auth makes the docs private over HTTP. It has no part in ServeStdio or Connect.
+	Auth auth.Options
 }
 
 // A Project is one source of a server that has several.
@@ -77,6 +80,7 @@ type Server struct {
 	mcp            *mcp.Server
 	place          Place
 	authentication authentication
+	gate           *auth.Gate // nil for public docs
 	router         *router
 	endpoint       http.Handler
 
@@ -93,10 +97,14 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Place, err = options.Place.settled(); err != nil {
+	if options.Place, err = options.Place.settledFor(options.Auth.Resource); err != nil {
 		return nil, err
 	}
-	s := newServer(options, logger)
+	gate, err := newGate(options.Auth, options.Place, logger)
+	if err != nil {
+		return nil, err
+	}
+	s := newServer(options, gate, logger)
 	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
 	if err != nil {
 		return nil, err
@@ -106,16 +114,17 @@ func Open(options Options) (*Server, error) {
 
 // Over serves a snapshot that is built already, for Docent's own checks.
 func Over(snap *snapshot.Snapshot) *Server {
-	s := newServer(Options{Place: Place{Endpoint: EndpointPath}}, slog.New(slog.DiscardHandler))
+	s := newServer(Options{Place: Place{Endpoint: EndpointPath}}, nil, slog.New(slog.DiscardHandler))
 	s.live = snapshot.Fixed(snap)
 	s.offerTools(snap)
 	return s
 }
 
-func newServer(options Options, logger *slog.Logger) *Server {
-	s := &Server{place: options.Place, authentication: noAuthentication}
+func newServer(options Options, gate *auth.Gate, logger *slog.Logger) *Server {
+	s := &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate}
 	s.identity = &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
 	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
+	s.mcp.AddReceivingMiddleware(mcpserver.CacheHints(gate != nil))
 	s.addResources()
 	s.addPrompts()
 	s.endpoint, s.router = mcpserver.Endpoint(s.mcp, maxRequestBytes), s.newRouter()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
 
@@ -17,6 +18,8 @@ const (
 	Endpoint RouteKind = iota
 	// Card describes the endpoint to anyone, and has nothing of private docs.
 	Card
+	// Metadata tells anyone where to get a token. It is 404 without OAuth.
+	Metadata
 	// Health is for a load balancer.
 	Health
 	// File is one of the agent files, which are exported too.
@@ -40,7 +43,7 @@ type Route struct {
 }
 
 // Open reports whether the route answers without a token when the docs are private.
-func (r Route) Open() bool { return r.Kind == Card || r.Kind == Health }
+func (r Route) Open() bool { return r.Kind == Card || r.Kind == Metadata || r.Kind == Health }
 
 // AboutMCP reports whether the route is gone when MCP is turned off.
 func (r Route) AboutMCP() bool { return r.Kind == Endpoint || r.Kind == Card }
@@ -60,6 +63,8 @@ func Routes(endpoint string) []Route {
 		{Path: "/.well-known/mcp.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCard},
 		{Path: "/.well-known/mcp/server-card.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCard},
 		{Path: "/.well-known/mcp/server-cards.json", Kind: Card, MediaType: jsonType, serve: (*Server).serveOlderCards},
+		{Path: auth.MetadataPath + endpoint, Kind: Metadata, MediaType: jsonType, serve: (*Server).serveMetadata},
+		{Path: auth.MetadataPath, Kind: Metadata, MediaType: jsonType, serve: (*Server).serveMetadata},
 		{Path: "/healthz", Kind: Health, MediaType: jsonType, serve: (*Server).serveLiveness},
 		{Path: "/readyz", Kind: Health, MediaType: jsonType, NamesBuild: true, serve: (*Server).serveReadiness},
 		{Path: "/", Kind: Pages, MediaType: "text/html", serve: (*Server).serveNotFound},
@@ -90,7 +95,7 @@ func (s *Server) newRouter() *router {
 
 // handlerOf puts around a route what its kind needs.
 func (s *Server) handlerOf(route Route) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return s.authenticated(route, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case route.AboutMCP() && !s.servesMCP():
 			s.serveNotFound(w, r)
@@ -107,11 +112,15 @@ func (s *Server) handlerOf(route Route) http.Handler {
 			}
 			route.serve(s, w, r)
 		}
-	})
+	}))
 }
 
 // ServeHTTP gives a route's handler the request with its path below the base.
 func (r *router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	if r.gate != nil && r.gate.IsMetadata(req) { // clients look for it at the host's root
+		r.handlers[r.byPath[auth.MetadataPath]].ServeHTTP(w, req)
+		return
+	}
 	below, inside := strings.CutPrefix(req.URL.Path, r.place.BasePath)
 	if !inside || below != "" && below[0] != '/' {
 		http.Error(w, "Not found. The docs are below "+r.place.BasePath+"/.", http.StatusNotFound)

@@ -42,6 +42,9 @@ configuration, up to the git root; else that root's docs folder; else the curren
 				return err
 			}
 			options.Place = placeOf(options.Place, operator)
+			if options.Auth, err = readerAuth(command, options.Auth, operator); err != nil {
+				return err
+			}
 			if err := addProjects(&options, operator, operatorFile); err != nil {
 				return err
 			}
@@ -52,6 +55,7 @@ configuration, up to the git root; else that root's docs folder; else the curren
 	command.Flags().StringArrayVar(&options.Refs, "ref", nil, "serve this `branch, tag or commit` as a version; repeat it, the default first")
 	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, with further sources and HTTP settings")
 	addPlaceFlags(command, &options.Place)
+	addAuthFlags(command, &options.Auth)
 	return command
 }
 

@@ -15,12 +15,32 @@ type Operator struct {
 	Sources []Source `yaml:"sources"`
 	HTTP    HTTP     `yaml:"http"`
 	MCP     Endpoint `yaml:"mcp"`
+	Auth    Auth     `yaml:"auth"`
+	Author  Author   `yaml:"author"`
 }
 
 // HTTP says where the server is reached, and by whom.
 type HTTP struct {
 	PublicURL string `yaml:"public_url"`
 	BasePath  string `yaml:"base_path"`
+}
+
+// Auth says whose OAuth tokens a server accepts.
+type Auth struct {
+	Issuer           string   `yaml:"issuer"`
+	Resource         string   `yaml:"resource"`
+	Audience         string   `yaml:"audience"`
+	Scopes           []string `yaml:"scopes"`
+	AdvertisedScopes []string `yaml:"advertised_scopes"`
+	Subjects         []string `yaml:"subjects"`
+	AcceptPlainJWT   bool     `yaml:"accept_plain_jwt"`
+	// Given is set if the file has the key, even with nothing below it.
+	Given bool
+}
+
+// Author holds the settings of the authoring server, which shares none with the reader.
+type Author struct {
+	Auth Auth `yaml:"auth"`
 }
 
 // Endpoint says whether and where MCP is served over HTTP.
@@ -51,6 +71,12 @@ func ReadOperator(name string, isURL func(string) bool) (Operator, error) {
 		return Operator{}, err
 	}
 	file.checkFormat(o.Format)
+	for key, auth := range map[string]*Auth{"auth": &o.Auth, "author.auth": &o.Author.Auth} {
+		_, auth.Given = file.lines[key]
+		if _, listed := file.lines[key+".subjects"]; listed && len(auth.Subjects) == 0 {
+			file.fault(key+".subjects", "it lists nobody; name a subject, or remove the key to allow all")
+		}
+	}
 	for i := range o.Sources {
 		s, key := &o.Sources[i], fmt.Sprintf("sources[%d]", i)
 		file.uniqueName("sources", key, s.Name)

@@ -17,7 +17,7 @@ import (
 // operatorKeys belong to whoever runs the server. A docs repository may be
 // someone else's, so it must not be able to set them.
 var operatorKeys = []string{
-	"http", "listen", "port", "host", "auth", "issuer", "resource", "scope", "scopes", "token",
+	"http", "listen", "port", "host", "auth", "author", "issuer", "resource", "scope", "scopes", "token",
 	"forge", "forge_url", "publish", "allow_publish", "branch_prefix", "feedback", "sources",
 }
 

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docent-mcp/docent/auth"
+	"github.com/docent-mcp/docent/internal/config"
+)
+
+const (
+	readerTokenVariable = "DOCENT_TOKEN"        //nolint:gosec // its name
+	authorTokenVariable = "DOCENT_AUTHOR_TOKEN" //nolint:gosec // its name
+)
+
+var authFlags = []string{"issuer", "resource", "audience", "scope", "subject", "accept-plain-jwt"}
+
+func addAuthFlags(command *cobra.Command, options *auth.Options) {
+	flags := command.Flags()
+	flags.StringVar(&options.Issuer, "issuer", "", "accept only OAuth tokens from the authorization server at this `URL`")
+	flags.StringVar(&options.Resource, "resource", "", "with --issuer, the `URL` that clients call, such as https://docs.example.com/mcp")
+	flags.StringVar(&options.Audience, "audience", "", "the `name` that tokens have as their audience (default: --resource)")
+	flags.StringArrayVar(&options.Scopes, "scope", nil, "require and advertise this `scope`; repeatable")
+	flags.StringArrayVar(&options.Subjects, "subject", nil, "allow only tokens with this `sub`; repeatable")
+	flags.BoolVar(&options.AcceptPlainJWT, "accept-plain-jwt", false, "for an issuer whose access tokens have the type JWT, not at+jwt")
+}
+
+func readerAuth(command *cobra.Command, flags auth.Options, operator config.Operator) (auth.Options, error) {
+	return authOf(command, flags, operator.Auth, readerTokenVariable)
+}
+
+// authOf completes the flags from the operator's file and the environment.
+// A setting that came out empty, as from an unset shell variable, never means "public".
+func authOf(command *cobra.Command, flags auth.Options, file config.Auth, variable string) (auth.Options, error) {
+	flagged := slices.IndexFunc(authFlags, command.Flags().Changed)
+	if command.Flag("http").Value.String() == "" {
+		// Whoever starts the process can read the files, and the variable may be meant for another server.
+		if flagged >= 0 {
+			return auth.Options{}, fmt.Errorf("--%s is for HTTP; add --http 8080, or leave it out", authFlags[flagged])
+		}
+		return auth.Options{}, nil
+	}
+	token, isSet := os.LookupEnv(variable)
+	if token = strings.TrimSpace(token); flagged < 0 && !file.Given {
+		return staticToken(variable, token, isSet)
+	}
+	options := auth.Options{
+		Issuer: cmp.Or(flags.Issuer, file.Issuer), Resource: cmp.Or(flags.Resource, file.Resource), Audience: cmp.Or(flags.Audience, file.Audience),
+		Scopes: file.Scopes, AdvertisedScopes: file.AdvertisedScopes, Subjects: file.Subjects, AcceptPlainJWT: file.AcceptPlainJWT,
+	}
+	if flags.Scopes != nil {
+		options.Scopes = flags.Scopes
+	}
+	if flags.Subjects != nil {
+		options.Subjects = flags.Subjects
+	}
+	if command.Flags().Changed("accept-plain-jwt") {
+		options.AcceptPlainJWT = flags.AcceptPlainJWT
+	}
+	if options.Issuer == "" || options.Resource == "" {
+		return options, fmt.Errorf("OAuth is only partly set up; give both --issuer URL and --resource URL, or no OAuth setting and a static token in %s", variable)
+	}
+	if token != "" { // doctor, search and read send it, so it may well be set
+		fmt.Fprintf(command.ErrOrStderr(), "docent: warning: %s is ignored, since there is an issuer\n", variable)
+	}
+	return options, nil
+}
+
+func staticToken(variable, token string, isSet bool) (auth.Options, error) {
+	switch {
+	case isSet && token == "":
+		return auth.Options{}, fmt.Errorf("%s is set but empty; give it a token, as from `openssl rand -hex 32`, or unset it", variable)
+	case isSet && strings.TrimSpace(os.Getenv(readerTokenVariable)) == strings.TrimSpace(os.Getenv(authorTokenVariable)):
+		return auth.Options{}, errors.New(readerTokenVariable + " and " + authorTokenVariable + " are the same, which would let every reader edit; give each its own value")
+	}
+	return auth.Options{Token: token}, nil
+}
