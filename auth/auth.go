@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // Options say who may call. The zero value lets anyone; options that are only
@@ -127,5 +127,5 @@ func (o Options) check() error {
 func isIdentifier(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && u.Hostname() != "" && u.User == nil && !strings.ContainsAny(address, "?# \"\\<>") &&
-		(u.Scheme == "https" || u.Scheme == "http" && mcpserver.IsLoopback(u.Hostname()))
+		(u.Scheme == "https" || u.Scheme == "http" && webguard.IsLoopback(u.Hostname()))
 }

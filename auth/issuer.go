@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const (
@@ -43,7 +43,7 @@ func newIssuer(options Options) *issuer {
 }
 
 func (i *issuer) mayVisit(address *url.URL) error {
-	if local := mcpserver.IsLoopback(address.Hostname()); local && !mcpserver.IsLoopback(i.address.Hostname()) || !local && address.Scheme != "https" {
+	if local := webguard.IsLoopback(address.Hostname()); local && !webguard.IsLoopback(i.address.Hostname()) || !local && address.Scheme != "https" {
 		return fmt.Errorf("%s is not fetched, as it is not https, or leads from afar to this machine", address.Redacted())
 	}
 	return nil

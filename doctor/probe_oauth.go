@@ -13,7 +13,7 @@ import (
 
 	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/mcpclient"
-	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const maxIssuers = 3
@@ -117,8 +117,8 @@ func (p *probe) getMetadata(ctx context.Context, address *url.URL, metadata any)
 
 // mayVisit keeps a server from sending doctor to plain HTTP elsewhere, or from afar to this machine.
 func (p *probe) mayVisit(address *url.URL) bool {
-	if mcpserver.IsLoopback(address.Hostname()) {
-		return mcpserver.IsLoopback(p.client.Endpoint.Hostname())
+	if webguard.IsLoopback(address.Hostname()) {
+		return webguard.IsLoopback(p.client.Endpoint.Hostname())
 	}
 	return address.Scheme == "https" || mcpclient.SameOrigin(address, p.client.Endpoint)
 }

@@ -7,14 +7,17 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 func (*Server) serveLiveness(w http.ResponseWriter, _ *http.Request) {
 	writeHealth(w, http.StatusOK, health{Status: "ok"})
 }
 
-func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
-	if snap := s.live.Current(); snap != nil {
+func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	if webguard.Stopping(r.Context()) {
+		writeHealth(w, http.StatusServiceUnavailable, health{Status: "stopping"})
+	} else if snap := s.live.Current(); snap != nil {
 		writeHealth(w, http.StatusOK, health{Status: "ready", BuildHash: snap.BuildHash})
 	} else {
 		writeHealth(w, http.StatusServiceUnavailable, health{Status: "indexing"})

@@ -10,8 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/docent-mcp/docent/internal/mcpserver"
 )
 
 // EndpointPath is where a Server answers MCP over HTTP, unless its Place says otherwise.
@@ -57,7 +55,7 @@ func (p Place) link(route string) string { return cmp.Or(p.PublicURL, p.BasePath
 
 // absolute is link, but on a loopback socket it knows the host without a public URL.
 func (p Place) absolute(r *http.Request, route string) string {
-	if local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok && p.PublicURL == "" && mcpserver.IsLoopback(local.IP.String()) {
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok && p.PublicURL == "" && local.IP.IsLoopback() {
 		return "http://" + local.String() + p.link(route)
 	}
 	return p.link(route)

@@ -20,6 +20,7 @@ import (
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const maxRequestBytes = 64 << 10
@@ -46,9 +47,17 @@ type Options struct {
 	Release string
 	// Place says where the server is reached over HTTP.
 	Place Place
+	// Guards say which hosts, web pages and clients are answered over HTTP.
+	Guards Guards
+	// OnLoad, if set, is told of each snapshot that is served, and of each reload that fails.
+	OnLoad func(pages int, err error)
 	// Auth makes the docs private over HTTP. It has no part in ServeStdio or Connect.
 	Auth auth.Options
 }
+
+// Guards are the settings AllowHosts, AllowOrigins, TrustedProxies, Rate and
+// AccessLog, which are as the flags of docent serve. The zero value is safe on any socket.
+type Guards = webguard.Options
 
 // A Project is one source of a server that has several.
 type Project struct {
@@ -81,6 +90,7 @@ type Server struct {
 	place          Place
 	authentication authentication
 	gate           *auth.Gate // nil for public docs
+	guard          *webguard.Guard
 	router         *router
 	endpoint       http.Handler
 
@@ -104,8 +114,11 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newServer(options, gate, logger)
-	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools})
+	s, err := newServer(options, gate, logger)
+	if err != nil {
+		return nil, err
+	}
+	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools, OnLoad: options.OnLoad})
 	if err != nil {
 		return nil, err
 	}
@@ -114,21 +127,25 @@ func Open(options Options) (*Server, error) {
 
 // Over serves a snapshot that is built already, for Docent's own checks.
 func Over(snap *snapshot.Snapshot) *Server {
-	s := newServer(Options{Place: Place{Endpoint: EndpointPath}}, nil, slog.New(slog.DiscardHandler))
+	s, _ := newServer(Options{Place: Place{Endpoint: EndpointPath}}, nil, slog.New(slog.DiscardHandler)) // no setting can be wrong
 	s.live = snapshot.Fixed(snap)
 	s.offerTools(snap)
 	return s
 }
 
-func newServer(options Options, gate *auth.Gate, logger *slog.Logger) *Server {
-	s := &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate}
+func newServer(options Options, gate *auth.Gate, logger *slog.Logger) (s *Server, err error) {
+	s = &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate}
+	options.Guards.PublicURL, options.Guards.Private = s.place.PublicURL, s.authentication != noAuthentication
+	if s.guard, err = webguard.New(options.Guards, logger); err != nil {
+		return nil, err
+	}
 	s.identity = &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
 	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
 	s.mcp.AddReceivingMiddleware(mcpserver.CacheHints(gate != nil))
 	s.addResources()
 	s.addPrompts()
 	s.endpoint, s.router = mcpserver.Endpoint(s.mcp, maxRequestBytes), s.newRouter()
-	return s
+	return s, nil
 }
 
 // A Status describes what is being served.

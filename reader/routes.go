@@ -7,6 +7,7 @@ import (
 
 	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // A RouteKind says what a route is for, and so who may call it.
@@ -44,6 +45,19 @@ type Route struct {
 
 // Open reports whether the route answers without a token when the docs are private.
 func (r Route) Open() bool { return r.Kind == Card || r.Kind == Metadata || r.Kind == Health }
+
+func (r Route) policy() webguard.Policy {
+	policy := webguard.Policy{Route: r.Path, Access: webguard.Content}
+	switch {
+	case r.Kind == Endpoint:
+		policy.Access = webguard.Endpoint
+	case r.Kind == Health:
+		policy.Access = webguard.Probe
+	case r.Open():
+		policy.Access = webguard.AnyOrigin
+	}
+	return policy
+}
 
 // AboutMCP reports whether the route is gone when MCP is turned off.
 func (r Route) AboutMCP() bool { return r.Kind == Endpoint || r.Kind == Card }
@@ -83,13 +97,17 @@ type router struct {
 	routes   []Route
 	handlers []http.Handler // by route
 	byPath   map[string]int
+	outside  http.Handler // of the base path
 }
 
 func (s *Server) newRouter() *router {
 	r := &router{Server: s, routes: Routes(s.place.Endpoint), byPath: map[string]int{}}
 	for i, route := range r.routes {
-		r.byPath[route.Path], r.handlers = i, append(r.handlers, s.handlerOf(route))
+		r.byPath[route.Path], r.handlers = i, append(r.handlers, s.guard.Wrap(route.policy(), s.handlerOf(route)))
 	}
+	r.outside = s.guard.Wrap(webguard.Policy{Route: "outside", Access: webguard.Content}, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "Not found. The docs are below "+s.place.BasePath+"/.", http.StatusNotFound)
+	}))
 	return r
 }
 
@@ -108,6 +126,9 @@ func (s *Server) handlerOf(route Route) http.Handler {
 			http.Error(w, "This route answers only GET and HEAD.", http.StatusMethodNotAllowed)
 		default:
 			if route.Kind != Health && r.Method != http.MethodPost {
+				if !webguard.Admit(w, r) { // the endpoint admits a POST once it has its body
+					return
+				}
 				s.announce(w)
 			}
 			route.serve(s, w, r)
@@ -123,7 +144,7 @@ func (r *router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	below, inside := strings.CutPrefix(req.URL.Path, r.place.BasePath)
 	if !inside || below != "" && below[0] != '/' {
-		http.Error(w, "Not found. The docs are below "+r.place.BasePath+"/.", http.StatusNotFound)
+		r.outside.ServeHTTP(w, req)
 		return
 	}
 	i, found := r.byPath[below]

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
-	"net"
 	"os"
 	"strings"
 	"time"
@@ -12,14 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docent-mcp/docent/internal/config"
-	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/reader"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
 
 func serveCommand() *cobra.Command {
-	var address, operatorFile string
+	var operatorFile string
+	var listen *listenFlags
 	var options reader.Options
 	command := &cobra.Command{
 		Use:   "serve [SOURCE]",
@@ -48,10 +46,15 @@ configuration, up to the git root; else that root's docs folder; else the curren
 			if err := addProjects(&options, operator, operatorFile); err != nil {
 				return err
 			}
-			return serve(command.Context(), options, address)
+			front, err := listen.open(command, operator.HTTP.Listening)
+			if err != nil {
+				return err
+			}
+			defer front.close()
+			return serve(command.Context(), options, front)
 		},
 	}
-	command.Flags().StringVar(&address, "http", "", "serve HTTP on this `address`; a bare port means loopback")
+	listen = addListenFlags(command)
 	command.Flags().StringArrayVar(&options.Refs, "ref", nil, "serve this `branch, tag or commit` as a version; repeat it, the default first")
 	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, with further sources and HTTP settings")
 	addPlaceFlags(command, &options.Place)
@@ -71,17 +74,11 @@ func addProjects(options *reader.Options, operator config.Operator, operatorFile
 	return nil
 }
 
-func serve(ctx context.Context, options reader.Options, address string) error {
+func serve(ctx context.Context, options reader.Options, front *front) error {
 	started := time.Now()
-	status := newStatusLine(os.Stderr)
-	logger := slog.New(status)
-	var listener net.Listener
-	if address != "" {
-		var err error
-		if listener, err = mcpserver.Listen(ctx, address); err != nil {
-			return err
-		}
-		defer listener.Close()
+	status, logger := front.status, front.logger
+	if options.Guards = front.guards; front.metrics != nil {
+		options.OnLoad = front.metrics.Load
 	}
 	options.Watch, options.Logger, options.Progress, options.Release = true, logger, status.progress, release()
 	server, err := reader.Open(options)
@@ -106,9 +103,8 @@ func serve(ctx context.Context, options reader.Options, address string) error {
 			stop()
 		}
 	}()
-	if listener != nil {
-		logger.Info(fmt.Sprintf("listening on http://%s%s", listener.Addr(), server.EndpointPath()))
-		err = mcpserver.ServeHTTP(ctx, listener, server, logger)
+	if front.listener != nil {
+		err = front.serve(ctx, server, server.EndpointPath())
 	} else {
 		if isTerminal(os.Stdin) {
 			logger.Info("waiting for an MCP client on standard input; to serve a URL, add --http 8080")

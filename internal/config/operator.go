@@ -23,6 +23,19 @@ type Operator struct {
 type HTTP struct {
 	PublicURL string `yaml:"public_url"`
 	BasePath  string `yaml:"base_path"`
+	Listening `yaml:",inline"`
+}
+
+// Listening is how a server guards its listener, and what it reports.
+type Listening struct {
+	AllowHosts     []string `yaml:"allow_hosts"`
+	AllowOrigins   []string `yaml:"allow_origins"`
+	TrustedProxies []string `yaml:"trusted_proxies"`
+	Rate           string   `yaml:"rate"`
+	Metrics        string   `yaml:"metrics"`
+	LogFormat      string   `yaml:"log_format"`
+	AccessLog      bool     `yaml:"access_log"`
+	ShutdownDelay  string   `yaml:"shutdown_delay"`
 }
 
 // Auth says whose OAuth tokens a server accepts.

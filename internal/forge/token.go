@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // token returns the token for a site, and a name for it. Any server can answer
 // like a forge, so being detected as one earns no token: the operator must have
 // named the server, unless it is this machine.
 func (f *Forge) token(ctx context.Context, s site) (value, name string, err error) {
-	local := mcpserver.IsLoopback(s.web.Hostname())
+	local := webguard.IsLoopback(s.web.Hostname())
 	if s.web.Scheme != "https" && !local && f.address == nil {
 		return "", "", &Refusal{"no_token", fmt.Sprintf("The remote is on %s, and a token is not sent without TLS.", origin(&s.web)),
 			"The operator should use an https remote, or name the server with --forge-url."}

@@ -5,73 +5,46 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // Endpoint serves stateless Streamable HTTP with plain JSON replies, to
-// clients of every protocol version.
+// clients of every protocol version. It belongs within a [webguard.Guard], which checks Host and Origin.
 func Endpoint(server *mcp.Server, maxRequestBytes int) http.Handler {
 	sdk := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: int64(maxRequestBytes),
+		DisableLocalhostProtection: true, // it would refuse a reverse proxy on the same machine
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !originAllowed(r) {
-			refuseHTTP(w, http.StatusForbidden, "Pages from this Origin may not call this server. Call it from outside a browser.")
-			return
-		}
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(maxRequestBytes)))
+		body, err := readBody(w, r, int64(maxRequestBytes))
 		_, exceeded := errors.AsType[*http.MaxBytesError](err)
 		switch {
 		case exceeded:
-			refuseHTTP(w, http.StatusRequestEntityTooLarge, tooLarge(maxRequestBytes))
+			w.Header().Set("Connection", "close") // or the rest of the body would be waited for
+			webguard.Refuse(w, r, http.StatusRequestEntityTooLarge, "too_large", tooLarge(maxRequestBytes))
 		case err != nil:
-			refuseHTTP(w, http.StatusBadRequest, "The request's body did not arrive whole. Send it again.")
+			webguard.Refuse(w, r, http.StatusBadRequest, "incomplete", "The request's body did not arrive whole. Send it again.")
 		case bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")):
-			refuseHTTP(w, http.StatusBadRequest, noBatches)
-		default:
+			webguard.Refuse(w, r, http.StatusBadRequest, "batch", noBatches)
+		case webguard.Admit(w, r):
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			sdk.ServeHTTP(w, r)
 		}
 	})
 }
 
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	if r.ContentLength > limit {
+		return nil, &http.MaxBytesError{Limit: limit}
+	}
+	return io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+}
+
 // WantsStream reports whether a request asks for an event stream.
 func WantsStream(r *http.Request) bool {
 	return strings.Contains(strings.ToLower(strings.Join(r.Header.Values("Accept"), ",")), "text/event-stream")
-}
-
-func refuseHTTP(w http.ResponseWriter, status int, message string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(refusal(nil, jsonrpc.CodeInvalidRequest, message)) // the client has gone
-}
-
-// originAllowed admits callers that are not browsers, and pages of this
-// machine or this server. Equal host names prove nothing, since DNS rebinding
-// makes them equal; an IP address cannot be rebound.
-func originAllowed(r *http.Request) bool {
-	origins := r.Header.Values("Origin")
-	if len(origins) == 0 {
-		return true
-	}
-	origin, err := url.Parse(origins[0])
-	if err != nil || len(origins) > 1 || origin.Scheme != "http" && origin.Scheme != "https" {
-		return false
-	}
-	if IsLoopback(origin.Hostname()) && IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
-		return true
-	}
-	_, err = netip.ParseAddr(origin.Hostname())
-	return err == nil && origin.Host == r.Host
-}
-
-// IsLoopback reports whether a host name or address means this machine.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }

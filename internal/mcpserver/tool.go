@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // A Tool describes a tool, apart from its arguments.
@@ -59,16 +62,21 @@ func Add[Args, Reply any](server *mcp.Server, tool Tool, handle func(context.Con
 		Annotations: tool.Effect.annotations(),
 	}
 	server.AddTool(definition, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		started, outcome := time.Now(), Internal
+		defer func() { webguard.ToolCalled(ctx, tool.Name, string(outcome), time.Since(started)) }()
 		var args Args
 		if failure := parameters.decode(req.Params.Arguments, reflect.ValueOf(&args).Elem()); failure != nil {
+			outcome = failure.Code
 			return failure.result(), nil
 		}
 		reply, err := handle(ctx, &args)
 		if failure, ok := errors.AsType[*Failure](err); ok {
+			outcome = failure.Code
 			return failure.result(), nil
 		} else if err != nil {
 			return nil, unexpected{err}
 		}
+		outcome = "ok"
 		return result(reply), nil
 	})
 	return definition

@@ -23,6 +23,8 @@ type LiveOptions struct {
 	Progress func(stage string, done, total int)
 	// OnSwap is called with each snapshot, just before it becomes the current one.
 	OnSwap func(*Snapshot)
+	// OnLoad, if set, is told of each snapshot that is served, and of each reload that fails.
+	OnLoad func(pages int, err error)
 }
 
 // Live is the current snapshot of some inputs.
@@ -117,6 +119,9 @@ func (l *Live) follow(ctx context.Context, i int) {
 		if err == nil {
 			err = l.swap(i, next)
 		}
+		if err != nil && l.options.OnLoad != nil {
+			l.options.OnLoad(0, err)
+		}
 		if err == nil {
 			failure = ""
 		} else if err.Error() != failure {
@@ -141,6 +146,9 @@ func (l *Live) swap(i int, part *Snapshot) error {
 	l.options.OnSwap(next)
 	l.log(before, next) // first, so that no answer comes before the warnings about it
 	l.current.Store(next)
+	if l.options.OnLoad != nil {
+		l.options.OnLoad(next.Pages(), nil)
+	}
 	return nil
 }
 
