@@ -159,7 +159,7 @@ func (g *Gate) Deny(ctx context.Context, extraScopes ...string) *Denial {
 
 // Refuse answers with 403, and with a challenge if another token can help.
 func (g *Gate) Refuse(w http.ResponseWriter, denial *Denial) {
-	g.setup.Logger.Warn("a caller was refused", "subject", denial.subject, "code", denial.Code)
+	g.setup.Logger.Warn("a caller was refused", "code", denial.Code, "subject", text.OneLine(denial.subject))
 	if denial.Code == insufficientScope {
 		g.challenge(w, http.StatusForbidden, insufficientScope, denial.extraScopes, denial.Message)
 	} else {

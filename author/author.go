@@ -16,12 +16,14 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/gitops"
 	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const maxRequestBytes = 16 << 20
@@ -47,11 +49,19 @@ type Options struct {
 	// Forge is "github", "gitlab" or "gitea", and ForgeURL its address. If
 	// empty, they are detected from the remote.
 	Forge, ForgeURL string
-	// Logger is told of each write. If nil, nothing is logged.
+	// Auth says who may call over HTTP; see [Server.Handler]. It must not admit a
+	// reader's token. ScopeAuthor is required beside its scopes.
+	Auth auth.Options
+	// Guards say which hosts, web pages and clients are answered over HTTP.
+	Guards Guards
+	// Logger gets an audit line for each write and publish. If nil, nothing is logged.
 	Logger *slog.Logger
 	// Release is the version that the server gives clients as its own.
 	Release string
 }
+
+// Guards are as those of the reader. The zero value is safe on any socket.
+type Guards = webguard.Options
 
 // A Server edits the docs of one repository. It is safe for concurrent use,
 // also beside other servers and the git program.
@@ -61,6 +71,10 @@ type Server struct {
 	workshop *snapshot.Workshop
 	forge    *forge.Forge
 	mcp      *mcp.Server
+	gate     *auth.Gate // nil without Options.Auth
+	place    place
+	// changes says by a tool's name whether it changes anything.
+	changes map[string]bool
 
 	// turns has a channel for each branch, held by whoever writes it. It only
 	// saves this process's writers from retrying: git's lock is the guard.
@@ -79,7 +93,10 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 			return nil, err
 		}
 	}
-	s := &Server{options: options}
+	s := &Server{options: options, changes: map[string]bool{}}
+	if err := s.openGate(); err != nil {
+		return nil, err
+	}
 	if s.forge, err = forge.New(options.Forge, options.ForgeURL); err != nil {
 		return nil, err
 	}
@@ -90,7 +107,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 		return nil, err
 	}
 	identity := &mcp.Implementation{Name: "docent-author", Title: "Docent authoring", Version: cmp.Or(options.Release, "unknown")}
-	s.mcp = mcpserver.New(identity, options.Logger, mcpserver.Instructions(s.instructions))
+	s.mcp = mcpserver.New(identity, options.Logger, mcpserver.Instructions(s.instructions), mcpserver.CacheHints(true), s.accountable)
 	s.addTools()
 	s.addPrompts()
 	return s, nil
@@ -128,5 +145,5 @@ func (s *Server) Prepare() (Status, error) {
 // ServeStdio serves one client until in ends or ctx is done. It answers the
 // requests that it has read before it returns.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	return mcpserver.ServeStdio(ctx, s.mcp, in, out, maxRequestBytes)
+	return mcpserver.ServeStdio(context.WithValue(ctx, operatorKey{}, true), s.mcp, in, out, maxRequestBytes)
 }

@@ -124,7 +124,7 @@ func (w *workspace) commitPlan(ctx context.Context, p plan, message string) (*wr
 	if err != nil {
 		return nil, err
 	}
-	edit := gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes, ModesFrom: p.modesFrom}
+	edit := gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes, Author: authorOf(ctx), ModesFrom: p.modesFrom}
 	reply.Commit, err = w.server.repo.Commit(ctx, edit)
 	if err != nil {
 		return nil, err

@@ -135,7 +135,7 @@ func (s *Server) syncBranch(ctx context.Context, args *syncBranchArgs) (*syncBra
 	var before string
 	err = s.advance(ctx, reply.Branch, func(tip string) (err error) {
 		before = tip
-		edit := gitops.Edit{Branch: reply.Branch, Parent: tip, Message: forge.DefuseMessage(fmt.Sprintf("Merge %s into %s", reply.Base.Name, reply.Branch))}
+		edit := gitops.Edit{Branch: reply.Branch, Parent: tip, Author: authorOf(ctx), Message: forge.DefuseMessage(fmt.Sprintf("Merge %s into %s", reply.Base.Name, reply.Branch))}
 		reply.Commit, err = s.repo.Merge(ctx, edit, reply.Base.Commit)
 		return err
 	})

@@ -3,7 +3,6 @@ package author
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/docent-mcp/docent/doctor"
@@ -80,7 +79,6 @@ func (s *Server) publish(ctx context.Context, args *publishArgs) (*publishReply,
 	if err != nil {
 		return nil, forgeFailure(err)
 	}
-	s.options.Logger.Info(fmt.Sprintf("published %s as %s", branch, result.URL))
 	return &publishReply{p.at(), result.URL, result.Number, result.Draft, result.Created, draft.Base, len(p.changed), len(p.errors)}, nil
 }
 

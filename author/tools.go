@@ -29,6 +29,7 @@ func (s *Server) addTools() {
 
 // addTool holds the rules that the authoring tools share.
 func addTool[Args, Reply any](s *Server, tool mcpserver.Tool, handle func(context.Context, *Args) (Reply, error)) {
+	s.changes[tool.Name] = tool.Effect != mcpserver.Reads
 	mcpserver.Add(s.mcp, tool, func(ctx context.Context, args *Args) (Reply, error) {
 		reply, err := handle(ctx, args)
 		return reply, asFailure(err)

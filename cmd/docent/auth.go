@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -35,11 +36,28 @@ func readerAuth(command *cobra.Command, flags auth.Options, operator config.Oper
 	return authOf(command, flags, operator.Auth, readerTokenVariable)
 }
 
+// authorAuth takes nothing from the reader's settings, and makes sure that they differ.
+func authorAuth(command *cobra.Command, flags auth.Options, operator config.Operator) (auth.Options, error) {
+	options, err := authOf(command, flags, operator.Author.Auth, authorTokenVariable)
+	switch {
+	case err != nil || !servesHTTP(command):
+		return options, err
+	case options.IsZero():
+		return options, errors.New("the authoring server is never served over HTTP without authentication; " +
+			"give --issuer URL --resource URL (author.auth in the --config file), or set " + authorTokenVariable)
+	case options.Issuer != "" && cmp.Or(options.Audience, options.Resource) == cmp.Or(operator.Auth.Audience, operator.Auth.Resource):
+		return options, errors.New("the authoring server has the reader's audience, so it would take the reader's tokens; give it a resource or audience of its own")
+	}
+	return options, nil
+}
+
+func servesHTTP(command *cobra.Command) bool { return command.Flag("http").Value.String() != "" }
+
 // authOf completes the flags from the operator's file and the environment.
 // A setting that came out empty, as from an unset shell variable, never means "public".
 func authOf(command *cobra.Command, flags auth.Options, file config.Auth, variable string) (auth.Options, error) {
 	flagged := slices.IndexFunc(authFlags, command.Flags().Changed)
-	if command.Flag("http").Value.String() == "" {
+	if !servesHTTP(command) {
 		// Whoever starts the process can read the files, and the variable may be meant for another server.
 		if flagged >= 0 {
 			return auth.Options{}, fmt.Errorf("--%s is for HTTP; add --http 8080, or leave it out", authFlags[flagged])
@@ -52,13 +70,8 @@ func authOf(command *cobra.Command, flags auth.Options, file config.Auth, variab
 	}
 	options := auth.Options{
 		Issuer: cmp.Or(flags.Issuer, file.Issuer), Resource: cmp.Or(flags.Resource, file.Resource), Audience: cmp.Or(flags.Audience, file.Audience),
-		Scopes: file.Scopes, AdvertisedScopes: file.AdvertisedScopes, Subjects: file.Subjects, AcceptPlainJWT: file.AcceptPlainJWT,
-	}
-	if flags.Scopes != nil {
-		options.Scopes = flags.Scopes
-	}
-	if flags.Subjects != nil {
-		options.Subjects = flags.Subjects
+		Scopes: orList(flags.Scopes, file.Scopes), AdvertisedScopes: file.AdvertisedScopes,
+		Subjects: orList(flags.Subjects, file.Subjects), AcceptPlainJWT: file.AcceptPlainJWT,
 	}
 	if command.Flags().Changed("accept-plain-jwt") {
 		options.AcceptPlainJWT = flags.AcceptPlainJWT
@@ -66,10 +79,20 @@ func authOf(command *cobra.Command, flags auth.Options, file config.Auth, variab
 	if options.Issuer == "" || options.Resource == "" {
 		return options, fmt.Errorf("OAuth is only partly set up; give both --issuer URL and --resource URL, or no OAuth setting and a static token in %s", variable)
 	}
-	if token != "" { // doctor, search and read send it, so it may well be set
-		fmt.Fprintf(command.ErrOrStderr(), "docent: warning: %s is ignored, since there is an issuer\n", variable)
-	}
 	return options, nil
+}
+
+// announceAuth says who is let in, since a variable that is missing or left over changes that unseen.
+func announceAuth(logger *slog.Logger, options auth.Options, variable string) {
+	switch {
+	case options.Token != "":
+		logger.Info("callers need the token in " + variable)
+	case options.Issuer != "":
+		logger.Info(fmt.Sprintf("callers need a token from %s for %s", options.Issuer, cmp.Or(options.Audience, options.Resource)))
+		if os.Getenv(variable) != "" { // doctor, search and read send it, so it may well be set
+			logger.Warn(variable + " is ignored, since there is an issuer")
+		}
+	}
 }
 
 func staticToken(variable, token string, isSet bool) (auth.Options, error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"strings"
 
@@ -15,17 +14,35 @@ import (
 
 func authorCommand() *cobra.Command {
 	var options author.Options
+	var operatorFile string
+	var listen *listenFlags
 	command := &cobra.Command{
 		Use:   "author [DIR]",
 		Short: "Let your own agent edit the docs, on branches",
 		Long: `Serve the authoring tools for the git repository that holds DIR, on standard input and output.
-Every edit is a commit on a branch under the prefix. Your files, index and current branch stay as they are.`,
+Every edit is a commit on a branch under the prefix. Your files, index and current branch stay as they are.
+
+With --http it serves /mcp instead, and needs --issuer and --resource, or DOCENT_AUTHOR_TOKEN.
+OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
 		Example: `  docent author
-  docent author --allow-publish     also push and open draft pull requests`,
+  docent author --allow-publish     also push and open draft pull requests
+  docent author --http 8081 --issuer https://login.example.com --resource https://author.example.com/mcp`,
 		Args: needs(0, 1, "at most one folder"),
 		RunE: func(command *cobra.Command, args []string) error {
 			options.Dir = strings.Join(args, "")
-			return serveAuthor(command.Context(), options)
+			operator, err := readOperator(operatorFile)
+			if err != nil {
+				return err
+			}
+			if options.Auth, err = authorAuth(command, options.Auth, operator); err != nil {
+				return err
+			}
+			front, err := listen.open(command, operator.Author.HTTP)
+			if err != nil {
+				return err
+			}
+			defer front.close()
+			return serveAuthor(command.Context(), options, front)
 		},
 	}
 	flags := command.Flags()
@@ -35,12 +52,15 @@ Every edit is a commit on a branch under the prefix. Your files, index and curre
 	flags.BoolVar(&options.AllowPublish, "allow-publish", false, "offer the tool that pushes a branch and opens a draft pull request")
 	flags.StringVar(&options.Forge, "forge", "", "`github|gitlab|gitea`, if the remote does not show it")
 	flags.StringVar(&options.ForgeURL, "forge-url", "", "the forge's `URL`, if the remote does not show it")
+	flags.StringVar(&operatorFile, "config", "", "the operator's `file`, with this server's HTTP settings under \"author\"")
+	listen = addListenFlags(command)
+	addAuthFlags(command, &options.Auth)
 	return command
 }
 
-func serveAuthor(ctx context.Context, options author.Options) error {
-	logger := slog.New(newStatusLine(os.Stderr))
-	options.Logger, options.Release = logger, release()
+func serveAuthor(ctx context.Context, options author.Options, front *front) error {
+	logger := front.logger
+	options.Logger, options.Release, options.Guards = logger, release(), front.guards
 	server, err := author.Open(ctx, options)
 	if err != nil {
 		return err
@@ -53,6 +73,14 @@ func serveAuthor(ctx context.Context, options author.Options) error {
 			logger.Info(fmt.Sprintf("editing %s of %s, from %s", text.Count(base.Pages, "page"), base.Name, base.Base))
 		}
 	}()
+	if front.listener != nil {
+		handler, err := server.Handler()
+		if err != nil {
+			return err
+		}
+		announceAuth(logger, options.Auth, authorTokenVariable)
+		return front.serve(ctx, handler, server.EndpointPath())
+	}
 	if isTerminal(os.Stdin) {
 		logger.Info("waiting for an MCP client on standard input")
 	}

@@ -30,6 +30,7 @@ configuration, up to the git root; else that root's docs folder; else the curren
 		Example: `  docent serve
   docent serve ./docs --http 8080           this machine only
   docent serve ./docs --http 0.0.0.0:8080   any machine
+  docent serve --http 8080 --issuer https://login.example.com --resource https://docs.example.com/mcp
   docent serve --ref main --ref v2.1.0      two versions, from git
   docent serve https://git.example/kiln.git`,
 		Args: needs(0, 1, "at most one source"),
@@ -86,6 +87,7 @@ func serve(ctx context.Context, options reader.Options, front *front) error {
 		return err
 	}
 	defer server.Close()
+	announceAuth(logger, options.Auth, readerTokenVariable)
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -53,7 +53,8 @@ type Auth struct {
 
 // Author holds the settings of the authoring server, which shares none with the reader.
 type Author struct {
-	Auth Auth `yaml:"auth"`
+	HTTP Listening `yaml:"http"`
+	Auth Auth      `yaml:"auth"`
 }
 
 // Endpoint says whether and where MCP is served over HTTP.
