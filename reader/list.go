@@ -51,7 +51,7 @@ func (v view) listDocs(args listDocsArgs) (*listDocsReply, error) {
 				continue
 			}
 			if reply.Total++; reply.Total > p.offset && len(reply.Pages) < args.Limit {
-				reply.Pages = append(reply.Pages, listedPage{refTo(page), projectOf(v.snapshot, part.Edition), page.Description, part.Groups[i], v.place.link(part.MarkdownPath(page)), page})
+				reply.Pages = append(reply.Pages, listedPage{refTo(page), projectOf(v.snapshot, part.Edition), page.Description, part.Groups[i], v.place.link(v.snapshot.MarkdownPath(part.Edition, page)), page})
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/auth"
+	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -97,6 +98,9 @@ type Server struct {
 	// offered is what the tools were last registered for, and tools are those.
 	offered *offer
 	tools   atomic.Pointer[[]*mcp.Tool]
+
+	// files are those of the last snapshot that was asked for one.
+	files atomic.Pointer[agentfiles.Site]
 }
 
 // Open detects the docs and starts to index them. It returns before they are

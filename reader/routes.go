@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docent-mcp/docent/auth"
+	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/webguard"
 )
@@ -81,7 +82,14 @@ func Routes(endpoint string) []Route {
 		{Path: auth.MetadataPath, Kind: Metadata, MediaType: jsonType, serve: (*Server).serveMetadata},
 		{Path: "/healthz", Kind: Health, MediaType: jsonType, serve: (*Server).serveLiveness},
 		{Path: "/readyz", Kind: Health, MediaType: jsonType, NamesBuild: true, serve: (*Server).serveReadiness},
-		{Path: "/", Kind: Pages, MediaType: "text/html", serve: (*Server).serveNotFound},
+		{Path: agentfiles.IndexPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-txt", serve: (*Server).serveFiles},
+		{Path: agentfiles.FullPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-full-txt", serve: (*Server).serveFiles},
+		{Path: agentfiles.OutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: (*Server).serveFiles},
+		{Path: agentfiles.WellKnownOutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: (*Server).serveFiles},
+		{Path: agentfiles.SitemapPath, Kind: File, MediaType: agentfiles.XMLType, Relation: "sitemap", serve: (*Server).serveFiles},
+		{Path: agentfiles.RobotsPath, Kind: File, MediaType: agentfiles.TextType, serve: (*Server).serveFiles},
+		{Path: agentfiles.ManifestPath, Kind: File, MediaType: jsonType, Relation: "docs-manifest", NamesBuild: true, serve: (*Server).serveFiles},
+		{Path: "/", Kind: Pages, MediaType: agentfiles.HTMLType, serve: (*Server).serveFiles},
 	}
 	for _, alias := range []string{"/api/mcp", "/.well-known/mcp"} {
 		if alias != endpoint {
@@ -180,7 +188,7 @@ func (s *Server) announce(w http.ResponseWriter) {
 }
 
 func (s *Server) serveNotFound(w http.ResponseWriter, _ *http.Request) {
-	message := "Not found."
+	message := "Not found. The pages are listed in " + s.place.link(agentfiles.IndexPath) + "."
 	if s.servesMCP() {
 		message += " The MCP endpoint is " + s.place.link(s.place.Endpoint) + "."
 	}

@@ -16,7 +16,9 @@ const maxNesting = 100
 
 // commonMark is goldmark's own parser with three additions: where links end,
 // the attributes of tags, and bounds on the work that a page can cause.
-var commonMark = parser.NewParser(
+var commonMark = parser.NewParser(boundedSyntax...)
+
+var boundedSyntax = []parser.Option{
 	parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -37,7 +39,7 @@ var commonMark = parser.NewParser(
 		util.Prioritized(parser.NewEmphasisParser(), 500),
 	),
 	parser.WithParagraphTransformers(util.Prioritized(definitions{}, 100)),
-)
+}
 
 var stateKey = parser.NewContextKey()
 
@@ -60,10 +62,14 @@ func stateOf(pc parser.Context) *parseState {
 
 // parseTree parses source, which ends in a newline.
 func parseTree(source string, tagsAreInline bool) (ast.Node, *parseState) {
+	return parseWith(commonMark, source, tagsAreInline)
+}
+
+func parseWith(p parser.Parser, source string, tagsAreInline bool) (ast.Node, *parseState) {
 	state := &parseState{source: source, tagsAreInline: tagsAreInline, linkTails: map[ast.Node]text.Span{}, budget: 64*len(source) + 1<<20}
 	pc := parser.NewContext()
 	pc.Set(stateKey, state)
-	return commonMark.Parse(gmtext.NewReader(util.StringToReadOnlyBytes(source)), parser.WithContext(pc)), state
+	return p.Parse(gmtext.NewReader(util.StringToReadOnlyBytes(source)), parser.WithContext(pc)), state
 }
 
 func blockEnd(block ast.Node) int { return block.Lines().At(block.Lines().Len() - 1).Stop }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -100,6 +101,7 @@ func (s *Snapshot) arrange() {
 	for _, project := range s.Projects {
 		s.Editions = append(s.Editions, project.Editions...)
 	}
+	s.mounted = sync.OnceValue(s.mount)
 	slices.SortFunc(s.Problems, func(a, b text.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
 	})

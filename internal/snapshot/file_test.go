@@ -69,7 +69,7 @@ func describeFully(s *Snapshot, visits string) string {
 			doc := *page.Document
 			doc.Contract, doc.Problems = nil, nil // the snapshot has the problems
 			fmt.Fprintf(&out, "%+v %+v\n", doc, page.Contract)
-			fmt.Fprintln(&out, page.Key, page.Stability, page.Changed, page.IsVersioned(), page.SHA256(), page.SourceSHA256(), e.SourceURL(page), e.MarkdownPath(page))
+			fmt.Fprintln(&out, page.Key, page.Stability, page.Changed, page.IsVersioned(), page.SHA256(), page.SourceSHA256(), e.SourceURL(page), s.MarkdownPath(e, page))
 			for _, hit := range e.Index.Search(search.Request{Query: page.Title + " " + page.Address, Limit: 5, BySection: true}).Hits {
 				fmt.Fprintln(&out, hit.Page, hit.Section, hit.Score, hit.Snippet(80), hit.MatchedTerms())
 			}

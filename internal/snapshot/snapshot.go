@@ -30,6 +30,8 @@ type Snapshot struct {
 	Silences map[string][]markdown.Silence
 
 	unnamed bool // Name is only that of the repository, folder or file
+
+	mounted func() []*mount // made on first use
 }
 
 // About is what is known of the docs before any page is read.
@@ -137,14 +139,6 @@ func (e *Edition) SourceURL(p *Page) string {
 
 func (e *Edition) differsFromCommit(p *Page) bool {
 	return e.Revision.Changed[p.Path] || slices.ContainsFunc(p.content.includes, func(in include) bool { return e.Revision.Changed[in.Path] })
-}
-
-// MarkdownPath returns a page's address as a .md file.
-func (e *Edition) MarkdownPath(p *Page) string {
-	if p.Address == text.EscapePath(e.Site().Base)+"/" {
-		return p.Address + "index.md"
-	}
-	return site.TrimHTMLExtension(trimFinalSlash(p.Address)) + ".md"
 }
 
 // IsVersioned reports whether the page belongs to just one of its site's versions.
