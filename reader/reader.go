@@ -122,11 +122,17 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.offerTools, OnLoad: options.OnLoad})
+	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.prepare, OnLoad: options.OnLoad})
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// prepare is told of a snapshot just before it is served.
+func (s *Server) prepare(snap *snapshot.Snapshot) {
+	s.offerTools(snap)
+	s.files.Store(nil) // or they keep the old one in memory
 }
 
 // Over serves a snapshot that is built already, for Docent's own checks.

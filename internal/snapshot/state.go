@@ -109,7 +109,7 @@ func (s *State) over(tree *source.Tree) *State {
 // clone returns a snapshot whose projects and editions are its own.
 func (s *Snapshot) clone() *Snapshot {
 	next := *s
-	next.Projects, next.Editions = nil, nil
+	next.Projects, next.Editions, next.mounted = nil, nil, sync.OnceValue(next.mount)
 	for _, project := range s.Projects {
 		own := &Project{Name: project.Name, Description: project.Description, Site: project.Site}
 		for _, e := range project.Editions {
