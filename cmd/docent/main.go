@@ -47,7 +47,7 @@ func run() int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.SetVersionTemplate(versionLine())
-	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), versionCommand())
+	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), versionCommand())
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {

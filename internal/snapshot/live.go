@@ -62,6 +62,9 @@ func Start(inputs []Input, options LiveOptions) (*Live, error) {
 	return l, nil
 }
 
+// Inputs are the sources.
+func (l *Live) Inputs() []Input { return l.inputs }
+
 // Close stops following the sources.
 func (l *Live) Close() { l.stop() }
 
