@@ -2,16 +2,9 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"mime"
-	"net/http"
-	"net/url"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -42,6 +35,8 @@ type probe struct {
 	deployed bool
 	// reached is set once a handshake has succeeded.
 	reached bool
+	// private is set if the endpoint asks for a token.
+	private bool
 }
 
 // report keeps the token out of a finding, since the server chooses some of its words.
@@ -68,6 +63,10 @@ func (p *probe) wrongAnswer(severity Severity, file, hint, format string, values
 }
 
 func (p *probe) run(ctx context.Context) {
+	if p.deployed && p.want.NoMCP {
+		p.tryRoutes(ctx, &holdings{buildHash: p.want.BuildHash})
+		return
+	}
 	var served *holdings
 	for _, era := range protocolEras {
 		session, err := connect(ctx, p.client, era)
@@ -84,9 +83,7 @@ func (p *probe) run(ctx context.Context) {
 			return
 		}
 	}
-	for _, route := range reader.Routes(reader.EndpointPath) {
-		p.tryRoute(ctx, route, served.buildHash)
-	}
+	p.tryRoutes(ctx, served)
 }
 
 func connect(ctx context.Context, client *mcpclient.Client, era string) (*mcp.ClientSession, error) {
@@ -148,57 +145,4 @@ func (p *probe) checkToolList(tools []*mcp.Tool) {
 			p.report(Finding{Message: fmt.Sprintf("the server has the tool %q, which the docs give nothing to do", tool.Name)})
 		}
 	}
-}
-
-// tryRoute looks for a route beside the endpoint, whose path may have a proxy's prefix.
-func (p *probe) tryRoute(ctx context.Context, route reader.Route, buildHash string) {
-	endpoint := p.client.Endpoint
-	address := &url.URL{Scheme: endpoint.Scheme, Host: endpoint.Host, Path: path.Join(path.Dir(strings.TrimSuffix(endpoint.Path, "/")), route.Path)}
-	wrong := func(format string, values ...any) {
-		p.wrongAnswer(Warning, "", "let the proxy pass this route on to the same server, uncached", "the route %s %s", address.Path, fmt.Sprintf(format, values...))
-	}
-	if route.Path == reader.EndpointPath || route.Kind == reader.Pages {
-		return // the sessions have tried it
-	}
-	switch got, err := p.get(ctx, address, func(next *url.URL) bool { return mcpclient.SameOrigin(next, endpoint) }); {
-	case got.status == http.StatusUnauthorized && !route.Open():
-	case err != nil:
-		wrong("%v", err)
-	case got.mediaType != route.MediaType:
-		wrong("answers with %q, not %q", got.mediaType, route.MediaType)
-	case route.NamesBuild && !strings.Contains(string(got.body), buildHash):
-		wrong("does not name the buildHash that the endpoint serves")
-	}
-}
-
-type document struct {
-	status    int
-	mediaType string
-	body      []byte
-}
-
-// get fetches a document without the token. Its error continues a sentence about the address.
-func (p *probe) get(ctx context.Context, address *url.URL, mayFollow func(*url.URL) bool) (document, error) {
-	client := http.Client{Transport: p.client.Transport, Timeout: answerDeadline, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if len(via) > 3 || !mayFollow(next.URL) {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-	response, err := client.Do((&http.Request{Method: http.MethodGet, URL: address, Header: http.Header{}}).WithContext(ctx))
-	var got document
-	if err == nil {
-		defer response.Body.Close()
-		got.status = response.StatusCode
-		got.mediaType, _, _ = mime.ParseMediaType(response.Header.Get("Content-Type"))
-		got.body, err = io.ReadAll(io.LimitReader(response.Body, maxDocumentBytes))
-	}
-	if err != nil {
-		what, _ := mcpclient.ExplainNetwork(err)
-		return got, errors.New(what)
-	}
-	if response.StatusCode != http.StatusOK {
-		return got, fmt.Errorf("answers %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	return got, nil
 }

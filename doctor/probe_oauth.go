@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -108,8 +109,8 @@ func (p *probe) getMetadata(ctx context.Context, address *url.URL, metadata any)
 	if !p.mayVisit(address) {
 		return errors.New("is not fetched, as it is not an https address, or leads from afar to this machine")
 	}
-	got, err := p.get(ctx, address, p.mayVisit)
-	if err == nil && json.Unmarshal(got.body, metadata) != nil {
+	got, err := p.expect(ctx, http.StatusOK, request{address: address, mayFollow: p.mayVisit})
+	if err == nil && json.Unmarshal([]byte(got.body), metadata) != nil {
 		return errors.New("is not the JSON that clients expect")
 	}
 	return err

@@ -37,6 +37,8 @@ type holdings struct {
 	differs   bool
 	// agreed are the pages for which it gives the source's hash.
 	agreed []sample
+	// onTheWeb has one of them, if the default editions agree. Where others are, depends on what else is served.
+	onTheWeb []sample
 }
 
 // A sample is a page to ask a server for.
@@ -81,6 +83,9 @@ func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) 
 				return nil, err
 			}
 			served.noteAgreed(p.want.Editions[i], own, other, chosen)
+			if i == 0 && other == theirs[0] {
+				served.onTheWeb = served.spread(1)
+			}
 			if p.deployed {
 				c.revisions(own.CatalogEdition, other.CatalogEdition, "its answers cite that state; deploy from a clean checkout of this commit")
 			}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
@@ -126,7 +127,7 @@ func TestRoutesFailOnATamperedHandler(t *testing.T) {
 		})
 	}
 	for _, route := range reader.Routes(reader.EndpointPath) {
-		if route.Kind == reader.Pages {
+		if route.Kind == reader.Pages || route.Kind == reader.Metadata {
 			continue
 		}
 		without := http.NewServeMux()
@@ -176,7 +177,7 @@ func TestDeploymentMayServeMoreAndUnderOtherNames(t *testing.T) {
 	}
 	wantLines(t, findings(listen(t, openReader(t, reader.Options{Source: dir, Refs: []string{"v1", "main"}}))))
 	copied := fixture.Dir(t, fixture.Files{"index.md": "# Kiln\n\nNew.\n"})
-	wantLines(t, findings(listen(t, http.StripPrefix("/kiln", openReader(t, reader.Options{Source: copied})))+"/kiln/mcp"))
+	wantLines(t, findings(listen(t, http.StripPrefix("/kiln", openReader(t, reader.Options{Source: copied})))+"/kiln/mcp"), "warning: the server gives its address as")
 
 	earlier := listen(t, openReader(t, reader.Options{Source: dir, Refs: []string{"main"}}))
 	fixture.Write(t, dir, fixture.Files{"docs/index.md": "# Kiln\n\nNewer.\n"})
@@ -259,7 +260,7 @@ func TestDeploymentExplainsWhyItFails(t *testing.T) {
 func TestDeploymentFollowsTheChallenge(t *testing.T) {
 	token := rand.Text()
 	dir := fixture.Dir(t, fixture.Files{"index.md": "# Kiln\n"})
-	docs := openReader(t, reader.Options{Source: dir})
+	docs := openReader(t, reader.Options{Source: dir, Auth: auth.Options{Token: token}})
 	const resource = `{"resource":"SERVER/mcp","authorization_servers":["ISSUER/t"]}`
 	const issuer = `{"issuer":"ISSUER/t","code_challenge_methods_supported":["S256"],"client_id_metadata_document_supported":true}`
 	for _, c := range []struct {

@@ -138,7 +138,9 @@ func (s *Server) prepare(snap *snapshot.Snapshot) {
 // Over serves a snapshot that is built already, for Docent's own checks.
 func Over(snap *snapshot.Snapshot) *Server {
 	s, _ := newServer(Options{Place: Place{Endpoint: EndpointPath}}, nil, slog.New(slog.DiscardHandler)) // no setting can be wrong
-	s.live = snapshot.Fixed(snap)
+	whole := *snap
+	whole.NoMCP = false // its tools are still served on stdio, so they are still checked
+	s.live = snapshot.Fixed(&whole)
 	s.offerTools(snap)
 	return s
 }
