@@ -82,6 +82,10 @@ var exchanger = &http.Client{Timeout: 20 * time.Second, Transport: &http.Transpo
 
 // exchange is a GET, or a POST of a body whose length is not announced.
 func exchange(url, body string, headers ...string) exchanged {
+	return exchangeBy(exchanger, url, body, headers...)
+}
+
+func exchangeBy(client *http.Client, url, body string, headers ...string) exchanged {
 	method, content := http.MethodGet, io.Reader(nil)
 	if body != "" {
 		method, content = http.MethodPost, io.MultiReader(strings.NewReader(body))
@@ -96,7 +100,7 @@ func exchange(url, body string, headers ...string) exchanged {
 			request.Host = value
 		}
 	}
-	response, err := exchanger.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return exchanged{body: err.Error()}
 	}
