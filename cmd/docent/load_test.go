@@ -141,6 +141,12 @@ func (l *load) startGoodClients() {
 			l.judge(answer, time.Since(started))
 		})
 	}
+	l.every(goodInterval, func() {
+		started := time.Now()
+		answer := exchange("http://"+l.address+"/llms-full.txt", "", l.someone())
+		answer.body += fmt.Sprintf(`"buildHash":%q`, answer.header.Get("Docent-Build-Hash"))
+		l.judge(answer, time.Since(started))
+	})
 }
 
 // judge wants several pages with one stamp, and that stamp always with the same buildHash.

@@ -21,12 +21,7 @@ type connections struct {
 
 type connection struct {
 	net.Conn
-	visit atomic.Pointer[visit] // the last that was admitted
-}
-
-func (c *connection) working() bool {
-	v := c.visit.Load()
-	return v != nil && v.working.Load()
+	working atomic.Bool // while its request holds a place
 }
 
 type connectionKey struct{}
@@ -50,7 +45,7 @@ func (cs *connections) add(c *connection) net.Conn {
 	defer cs.mu.Unlock()
 	cs.places[c.Conn] = cs.order.PushBack(c)
 	for place := cs.order.Front(); len(cs.places) > cs.limit; place = place.Next() {
-		if oldest, _ := place.Value.(*connection); !oldest.working() {
+		if oldest, _ := place.Value.(*connection); !oldest.working.Load() {
 			cs.order.Remove(place)
 			delete(cs.places, oldest.Conn)
 			return oldest.Conn

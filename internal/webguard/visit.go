@@ -24,6 +24,8 @@ type visit struct {
 	client  Client
 	started time.Time
 	refusal string
+	// connection is nil unless it was admitted on a Server.
+	connection *connection
 
 	status  atomic.Int32
 	written atomic.Int64
@@ -52,8 +54,8 @@ func Admit(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	v.working.Store(true)
-	if c := connectionOf(r.Context()); c != nil {
-		c.visit.Store(v)
+	if v.connection = connectionOf(r.Context()); v.connection != nil {
+		v.connection.working.Store(true)
 	}
 	return true
 }
@@ -76,7 +78,9 @@ func (g *Guard) awaitPlace(ctx context.Context) bool {
 func (v *visit) answer(status int) {
 	v.status.CompareAndSwap(0, int32(status))
 	if v.working.CompareAndSwap(true, false) {
-		<-v.guard.work
+		if <-v.guard.work; v.connection != nil {
+			v.connection.working.Store(false)
+		}
 	}
 }
 
