@@ -189,7 +189,7 @@ func TestPartialOptionsAreRefused(t *testing.T) {
 		{AcceptPlainJWT: true}, {Token: "hush hush"}, {Token: "hush", Issuer: issuer.URL, Resource: resource}, {Token: "hush", Scopes: []string{"a"}},
 		{Token: "hush", Authenticate: own}, {Authenticate: own, Resource: resource}, {Authenticate: own, Audience: "a"},
 		{Authenticate: own, Scopes: []string{"a b"}}, {Authenticate: own, Scopes: []string{"offline_access"}}, {Authenticate: own, Subjects: []string{""}},
-		{Authenticate: own, Issuer: "http://login.example.com", Resource: resource}, {Authenticate: own, Issuer: "https://me:hush@login.example.com", Resource: resource},
+		{Authenticate: own, Issuer: "http://login.example.com", Resource: resource}, {Authenticate: own, Issuer: "https://hush@login.example.com", Resource: resource},
 		{Authenticate: own, Issuer: issuer.URL, Resource: resource + "#a"}, {Authenticate: own, Issuer: issuer.URL, Resource: "docs.example.com/mcp"},
 	} {
 		if _, err := auth.New(o, auth.Setup{}); o.IsZero() || err == nil || strings.Contains(err.Error(), "hush") {

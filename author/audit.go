@@ -71,16 +71,16 @@ func (s *Server) audit(ctx context.Context, tool string, arguments json.RawMessa
 	if !s.changes[tool] && tool != publishTool.Name {
 		return
 	}
-	who := []any{"via", "stdio", "who", "operator"}
+	fields := []any{"via", "stdio", "who", "operator"}
 	if p, ok := auth.PrincipalOf(ctx); ok {
-		who = []any{"via", "http", "who", loggedSubject(p.Subject)}
+		fields = []any{"via", "http", "who", loggedSubject(p.Subject)}
 	}
 	var named map[string]json.RawMessage
 	var branch string
 	if json.Unmarshal(arguments, &named) == nil {
 		_ = json.Unmarshal(named["branch"], &branch) // a call without one is logged too
 	}
-	fields := append(who, "tool", tool, "branch", loggedBranch(branch))
+	fields = append(fields, "tool", tool, "branch", loggedBranch(branch))
 	if o.code != "" {
 		fields = append(fields, "code", o.code)
 	} else {

@@ -25,6 +25,9 @@ const (
 	ScopePublish = "docs:publish"
 )
 
+// maxStrangerBytes bounds what is read, for the audit log alone, from a caller who is no author.
+const maxStrangerBytes = 256 << 10
+
 // A place is the resource's URL in parts. Only the endpoint is never empty.
 type place struct{ origin, base, endpoint string }
 
@@ -106,11 +109,15 @@ func serveHealth(w http.ResponseWriter, _ *http.Request) {
 // It is not the guard: the SDK may read a body differently, so [Server.accountable] checks again.
 func (s *Server) authorized(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.gate.Deny(r.Context(), ScopePublish) == nil {
+		if s.gate.Deny(r.Context(), s.scopesOf(publishTool.Name)...) == nil {
 			next.ServeHTTP(w, r) // it may call anything
 			return
 		}
-		tool, arguments := peekCall(r)
+		limit := int64(maxRequestBytes)
+		if s.gate.Deny(r.Context()) != nil {
+			limit = maxStrangerBytes
+		}
+		tool, arguments := peekCall(r, limit)
 		if denial := s.gate.Deny(r.Context(), s.scopesOf(tool)...); denial != nil {
 			s.audit(r.Context(), tool, arguments, outcome{code: denial.Code})
 			s.gate.Refuse(w, denial)
@@ -121,7 +128,7 @@ func (s *Server) authorized(next http.Handler) http.Handler {
 }
 
 // peekCall returns the tool that a request's body calls, if any, and leaves the body to be read again.
-func peekCall(r *http.Request) (tool string, arguments json.RawMessage) {
+func peekCall(r *http.Request, limit int64) (tool string, arguments json.RawMessage) {
 	var seen bytes.Buffer
 	var call struct {
 		Method string
@@ -130,7 +137,7 @@ func peekCall(r *http.Request) (tool string, arguments json.RawMessage) {
 			Arguments json.RawMessage
 		}
 	}
-	err := json.NewDecoder(io.TeeReader(io.LimitReader(r.Body, maxRequestBytes), &seen)).Decode(&call)
+	err := json.NewDecoder(io.TeeReader(io.LimitReader(r.Body, limit), &seen)).Decode(&call)
 	r.Body = io.NopCloser(io.MultiReader(&seen, r.Body))
 	if err != nil || call.Method != "tools/call" {
 		return "", nil

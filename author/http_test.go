@@ -223,6 +223,14 @@ func TestTheStaticTokenActsAsTheOperator(t *testing.T) {
 	equal(t, "audit", r.audit.take(), []string{"via=http who=static-token tool=authoring_edit_docs branch=docs/work commit=" + commit})
 }
 
+func TestALargeWriteSurvivesTheLookAtItsBody(t *testing.T) {
+	login, content := issuer.New(t), "# Large\n\n"+strings.Repeat("Clay dries slowly.\n", 16000)
+	r := serveHTTP(t, author.Options{Dir: repo(t, kiln), Auth: oauth(login), AllowPublish: true})
+	s := r.as(login.Token(resource, issuer.Claims{"scope": "docs:author"})).branched()
+	s.call("write_doc", args{"branch": branch, "path": "docs/large.md", "content": content})
+	equal(t, "hash", s.hash("docs/large.md"), hashOf(content))
+}
+
 func TestPublishingNeedsItsScope(t *testing.T) {
 	t.Setenv("GITHUB_TOKEN", standin.Token)
 	login, forge := issuer.New(t), standin.GitHub(t, "acme/kiln")

@@ -111,7 +111,7 @@ func TestPrivateAnswersStayOutOfSharedCaches(t *testing.T) {
 			for _, method := range []string{"GET", "HEAD", "POST"} {
 				for _, condition := range []string{"X-None: 1", "If-None-Match: *", "Range: bytes=999999-"} {
 					answer := o.ask(method, "/base"+route.Path, listDocs, credentials, condition)
-					caching := answer.Result().Header.Get("Cache-Control") //nolint:bodyclose // a recorder's
+					caching := answer.Result().Header.Get("Cache-Control")
 					if !route.Open() && !private.MatchString(caching) || route.Open() && strings.Contains(strings.ToLower(whole(answer)), "quokka") {
 						t.Errorf("%s %s, %s: got %s", method, route.Path, condition, whole(answer))
 					}
@@ -154,6 +154,28 @@ func TestMetadataIsWhereverClientsLook(t *testing.T) {
 	for _, options := range []auth.Options{{}, {Token: staticToken}} {
 		equal(t, "without OAuth", openPrivate(t, options, reader.Place{}).ask("GET", wellKnown+"/mcp", "").Code, http.StatusNotFound)
 	}
+}
+
+func TestAWebPageCanFollowTheChallenge(t *testing.T) {
+	const origin = "https://app.example.com"
+	server, err := reader.Open(reader.Options{
+		Source: fixture.Dir(t, privateSite), Guards: reader.Guards{AllowOrigins: []string{origin}},
+		Auth: auth.Options{Issuer: issuer.URL, Resource: privateResource, Transport: issuer.New(t)},
+	})
+	fixture.Must(t, err)
+	defer server.Close()
+	o := opened{server, t}
+	preflight := func(path string) *httptest.ResponseRecorder {
+		return o.ask("OPTIONS", path, "", "Origin: "+origin, "Access-Control-Request-Method: GET", "Access-Control-Request-Headers: authorization,mcp-protocol-version")
+	}
+	for _, path := range []string{"/base/mcp", "/base/quokka/quokka-diet", auth.MetadataPath + "/base/mcp"} {
+		equal(t, path, preflight(path).Code, http.StatusNoContent)
+		contains(t, strings.ToLower(preflight(path).Header().Get("Access-Control-Allow-Headers")), "authorization", "mcp-protocol-version")
+	}
+	equal(t, "a missing page", whole(preflight("/base/missing")), whole(preflight("/base/quokka/quokka-diet")))
+	refusal := o.ask("POST", "/base/mcp", listDocs, "Origin: "+origin)
+	equal(t, "status and origin", fmt.Sprint(refusal.Code, refusal.Header().Get("Access-Control-Allow-Origin")), "401"+origin)
+	contains(t, refusal.Header().Get("Access-Control-Expose-Headers"), "WWW-Authenticate")
 }
 
 func TestTheResourceMustBeTheEndpoint(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	readerTokenVariable = "DOCENT_TOKEN"        //nolint:gosec // its name
-	authorTokenVariable = "DOCENT_AUTHOR_TOKEN" //nolint:gosec // its name
+	readerTokenVariable = "DOCENT_TOKEN"
+	authorTokenVariable = "DOCENT_AUTHOR_TOKEN"
 )
 
 var authFlags = []string{"issuer", "resource", "audience", "scope", "subject", "accept-plain-jwt"}
@@ -45,7 +45,7 @@ func authorAuth(command *cobra.Command, flags auth.Options, operator config.Oper
 	case options.IsZero():
 		return options, errors.New("the authoring server is never served over HTTP without authentication; " +
 			"give --issuer URL --resource URL (author.auth in the --config file), or set " + authorTokenVariable)
-	case options.Issuer != "" && cmp.Or(options.Audience, options.Resource) == cmp.Or(operator.Auth.Audience, operator.Auth.Resource):
+	case options.Issuer != "" && cmp.Or(options.Audience, options.Resource) == strings.TrimSpace(cmp.Or(operator.Auth.Audience, operator.Auth.Resource)):
 		return options, errors.New("the authoring server has the reader's audience, so it would take the reader's tokens; give it a resource or audience of its own")
 	}
 	return options, nil
@@ -68,8 +68,9 @@ func authOf(command *cobra.Command, flags auth.Options, file config.Auth, variab
 	if token = strings.TrimSpace(token); flagged < 0 && !file.Given {
 		return staticToken(variable, token, isSet)
 	}
+	either := func(flag, key string) string { return strings.TrimSpace(cmp.Or(flag, key)) }
 	options := auth.Options{
-		Issuer: cmp.Or(flags.Issuer, file.Issuer), Resource: cmp.Or(flags.Resource, file.Resource), Audience: cmp.Or(flags.Audience, file.Audience),
+		Issuer: either(flags.Issuer, file.Issuer), Resource: either(flags.Resource, file.Resource), Audience: either(flags.Audience, file.Audience),
 		Scopes: orList(flags.Scopes, file.Scopes), AdvertisedScopes: file.AdvertisedScopes,
 		Subjects: orList(flags.Subjects, file.Subjects), AcceptPlainJWT: file.AcceptPlainJWT,
 	}
