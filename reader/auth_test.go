@@ -20,6 +20,7 @@ var privateSite = fixture.Archive(`
 name: Quokka
 description: All about the quokka.
 instructions: Mind the quokka.
+redirects: [{from: /former, to: /quokka/quokka-diet}]
 -- docs/index.md --
 # Quokka home
 
@@ -27,7 +28,6 @@ The quokka smiles.
 -- docs/quokka/quokka-diet.md --
 ---
 title: Quokka diet
-aliases: [/former]
 ---
 A quokka eats leaves.
 `)
@@ -86,6 +86,10 @@ const listDocs = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name"
 func TestAStrangerLearnsNothingFromAnyRoute(t *testing.T) {
 	eachKindOfAuth(t, func(t *testing.T, o opened, credentials string) {
 		contains(t, o.ask("POST", "/base/mcp", listDocs, credentials).Body.String(), "Quokka diet", "/quokka/quokka-diet")
+		for path, status := range map[string]int{"/quokka/quokka-diet": 200, "/quokka/quokka-diet.md": 200, "/llms.txt": 200, "/former": 301, "/missing": 404} {
+			answer := o.ask("GET", "/base"+path, "", credentials)
+			equal(t, path+" with credentials", fmt.Sprint(answer.Code, status == 404 || strings.Contains(whole(answer), "quokka")), fmt.Sprint(status, true))
+		}
 		for _, attempt := range []string{"X-None: 1", "Authorization: Bearer mistaken", "If-None-Match: *"} {
 			refusal := o.ask("GET", "/base/missing", "", attempt)
 			equal(t, "status", refusal.Code, http.StatusUnauthorized)
