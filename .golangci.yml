@@ -31,6 +31,7 @@ linters:
         - (io.Closer).Close
         - (*github.com/fsnotify/fsnotify.Watcher).Close
         - (net.Listener).Close
+        - (net.Conn).Close
         - (*io.PipeWriter).Close
         - (*os.File).Close
         - (*github.com/go-git/go-git/v5/storage/filesystem.ObjectStorage).Close

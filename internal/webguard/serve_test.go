@@ -119,3 +119,23 @@ func TestStalledConnectionsMakeRoom(t *testing.T) {
 	s.expect(working, "200()")
 	s.expect(s.get("/"), "200()")
 }
+
+// A wildcardListener is on loopback, but says that it is on every address.
+type wildcardListener struct{ net.Listener }
+
+func (wildcardListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }
+
+func TestTheRateHoldsForLoopbackClientsOfAnOpenListener(t *testing.T) {
+	listener, err := Listen(t.Context(), "0")
+	fixture.Must(t, err)
+	g := guardWith(t, Options{})
+	g.limiter = NewLimiter(1, time.Hour, 1)
+	go func() {
+		_ = Server{Handler: g.Wrap(Policy{}, namesClient), Logger: quiet}.Serve(t.Context(), wildcardListener{listener}) // it ends with the test
+	}()
+	s := workshop{t: t, address: listener.Addr().String()}
+	s.expect(s.get("/"), "200()")
+	if g.limiter.Take(clientAt(addressOf("127.0.0.1"))) == 0 {
+		t.Error("the request was not counted")
+	}
+}
