@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -154,7 +155,7 @@ func TestMCPCanBeTurnedOff(t *testing.T) {
 
 func TestAFaultyPlaceIsRefused(t *testing.T) {
 	for _, place := range []reader.Place{
-		{PublicURL: "example.com"}, {PublicURL: "https://me:word@example.com"}, {PublicURL: "https://example.com/?a"},
+		{PublicURL: "example.com"}, {PublicURL: "https://" + url.UserPassword("me", "word").String() + "@example.com"}, {PublicURL: "https://example.com/?a"},
 		{BasePath: "/a/../b"}, {BasePath: "/a b"}, {Endpoint: "/"}, {Endpoint: "/healthz"},
 	} {
 		if _, err := reader.Open(reader.Options{Source: fixture.Dir(t, kiln), Place: place}); err == nil || strings.Contains(err.Error(), "word") {
