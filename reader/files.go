@@ -23,8 +23,16 @@ func (s *Server) filesOf(snap *snapshot.Snapshot) *agentfiles.Site {
 	if known != nil && known.Snapshot == snap {
 		return known
 	}
-	routes := s.router.routes
-	options := agentfiles.Options{Link: s.place.link, PageURI: PageURI, Taken: func(path string) bool {
+	files := newFiles(snap, s.place)
+	if snap == s.live.Current() && !s.files.CompareAndSwap(known, files) {
+		return s.filesOf(snap)
+	}
+	return files
+}
+
+func newFiles(snap *snapshot.Snapshot, place Place) *agentfiles.Site {
+	routes := Routes(place.Endpoint)
+	options := agentfiles.Options{Link: place.link, PageURI: PageURI, Taken: func(path string) bool {
 		return slices.ContainsFunc(routes, func(r Route) bool {
 			return r.Kind != Pages && r.Path == path || r.Kind == Endpoint && r.Path+"/" == path
 		})
@@ -34,14 +42,10 @@ func (s *Server) filesOf(snap *snapshot.Snapshot) *agentfiles.Site {
 			options.Files = append(options.Files, route.Path)
 		}
 	}
-	if !s.place.NoMCP && !snap.NoMCP {
-		options.Endpoint = s.place.Endpoint
+	if !place.NoMCP && !snap.NoMCP {
+		options.Endpoint = place.Endpoint
 	}
-	files := agentfiles.New(snap, options)
-	if snap == s.live.Current() && !s.files.CompareAndSwap(known, files) {
-		return s.filesOf(snap)
-	}
-	return files
+	return agentfiles.New(snap, options)
 }
 
 // serveFiles answers for the agent files and the pages.
@@ -79,16 +83,12 @@ func (s *Server) serveFiles(w http.ResponseWriter, r *http.Request) {
 	case !ok:
 		s.serveNotFound(w, r)
 	case match.Page == nil:
-		redirect(w, r, match.RedirectsTo)
+		http.Redirect(w, r, match.RedirectsTo, http.StatusMovedPermanently)
 	case markdown.IsFileName(path):
-		redirect(w, r, agentfiles.WithAnchor(files.MarkdownURL(match.Edition, match.Page), match.Anchor))
+		http.Redirect(w, r, agentfiles.WithAnchor(files.MarkdownURL(match.Edition, match.Page), match.Anchor), http.StatusMovedPermanently)
 	default:
-		redirect(w, r, agentfiles.WithAnchor(files.PageURL(match.Edition, match.Page), match.Anchor))
+		http.Redirect(w, r, agentfiles.WithAnchor(files.PageURL(match.Edition, match.Page), match.Anchor), http.StatusMovedPermanently)
 	}
-}
-
-func redirect(w http.ResponseWriter, r *http.Request, to string) {
-	http.Redirect(w, r, to, http.StatusMovedPermanently)
 }
 
 func servePage(w http.ResponseWriter, r *http.Request, files *agentfiles.Site, match snapshot.Match) {

@@ -54,20 +54,10 @@ files that an earlier one wrote and that nobody has changed since.`,
 
 func export(command *cobra.Command, options reader.Options, dir string, exportOptions reader.ExportOptions) error {
 	status := newStatusLine(os.Stderr)
-	defer status.clear()
 	logger := slog.New(status)
 	options.Logger, options.Progress = logger, status.progress
-	server, err := reader.Open(options)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	served, err := server.Wait(command.Context())
+	done, err := reader.Export(command.Context(), options, dir, exportOptions)
 	if status.clear(); err != nil {
-		return err
-	}
-	done, err := server.Export(command.Context(), dir, exportOptions)
-	if err != nil {
 		return err
 	}
 	for _, name := range done.Kept {
@@ -77,6 +67,6 @@ func export(command *cobra.Command, options reader.Options, dir string, exportOp
 		logger.Info("links start at the host's root; for a web site, pass --public-url, since search engines need whole URLs in sitemap.xml")
 	}
 	_, err = fmt.Fprintf(command.OutOrStdout(), "exported %s to %s (%s written, %d unchanged, %d removed), buildHash %s\n",
-		text.Count(served.Pages, "page"), dir, text.Count(done.Written, "file"), done.Unchanged, done.Removed, served.Provenance.BuildHash)
+		text.Count(done.Pages, "page"), dir, text.Count(done.Written, "file"), done.Unchanged, done.Removed, done.BuildHash)
 	return err
 }

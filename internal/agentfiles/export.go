@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/parallel"
@@ -25,6 +26,9 @@ const (
 
 // Exported says what an export did.
 type Exported struct {
+	BuildHash string
+	Pages     int
+	// These count files.
 	Written, Unchanged, Removed int
 	// Kept are files that an export would have replaced or removed, had they been its own.
 	Kept []string
@@ -74,7 +78,7 @@ func (s *Site) Export(ctx context.Context, dir string, options ExportOptions) (E
 		return Exported{}, err
 	}
 	defer root.Close()
-	x, next := &export{root: root}, inventoryOf(files)
+	x, next := &export{root, Exported{BuildHash: s.Snapshot.BuildHash, Pages: s.Snapshot.Pages()}}, inventoryOf(files)
 	err = x.run(ctx, files, next, s.manifestOf(next), options.KeepOthers)
 	return x.Exported, err
 }
@@ -166,16 +170,18 @@ func (x *export) compare(ctx context.Context, files []*File, own ownership, stal
 
 // each works on all cores, and starts nothing more after a failure.
 func each(ctx context.Context, n int, do func(i int) error) error {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
+	var failure atomic.Pointer[error]
 	parallel.Each(n, func(i int) {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && failure.Load() == nil {
 			if err := do(i); err != nil {
-				fail(err)
+				failure.Store(&err)
 			}
 		}
 	})
-	return context.Cause(ctx)
+	if err := failure.Load(); err != nil {
+		return *err
+	}
+	return ctx.Err()
 }
 
 func (x *export) writeAll(ctx context.Context, files []*File) error {

@@ -33,13 +33,13 @@ var layout = sync.OnceValue(func() *template.Template {
 <style>` + style + `</style>
 </head>
 <body>
-<header><a href="{{.Index}}">llms.txt</a> · <a href="{{.Markdown}}">Markdown</a> · <a href="{{.Home}}">{{.Site}}</a></header>
+<header><a href="{{.Home}}">{{.Site}}</a> · <a href="{{.Index}}">llms.txt</a></header>
 <main dir="auto">
 {{.Content}}</main>
 {{with .Contents}}<nav>{{range .}}{{if .Links}}<h2>{{.Title}}</h2>{{template "list" .Links}}{{else}}<p><a href="{{.URL}}">{{.Title}}</a></p>{{end}}
 {{end}}</nav>
-{{end}}{{with .Endpoint}}<footer><hr>Agents can connect over MCP at <a href="{{.}}">{{.}}</a>.</footer>
-{{end}}</body>
+{{end}}<footer><hr>Read this <a href="{{.Markdown}}">as Markdown</a>.{{with .Endpoint}} Agents can connect over MCP at <a href="{{.}}">{{.}}</a>.{{end}}</footer>
+</body>
 </html>
 {{define "list"}}<ul>{{range .}}<li>{{if .URL}}<a href="{{.URL}}">{{.Title}}</a>{{else}}{{.Title}}{{end}}{{with .Links}}{{template "list" .}}{{end}}</li>
 {{end}}</ul>{{end}}`))
@@ -62,9 +62,6 @@ func (s *Site) document(path string, page webPage) *File {
 	if s.options.Endpoint != "" {
 		page.Endpoint = s.link(s.options.Endpoint)
 	}
-	if path == "/" {
-		page.Contents = s.contents()
-	}
 	var out strings.Builder
 	_ = layout().Execute(&out, page) // neither its fields nor memory can fail
 	return fileOf(path, HTMLType, out.String())
@@ -73,9 +70,13 @@ func (s *Site) document(path string, page webPage) *File {
 // HTML returns a page as people read it.
 func (s *Site) HTML(e *snapshot.Edition, page *snapshot.Page) *File {
 	return s.rendered.get(page, func() *File {
+		var contents []webLink
+		if root, _ := s.Snapshot.At("/"); root.Page == page {
+			contents = s.contents()
+		}
 		return s.document(s.Snapshot.WebPath(e, page), webPage{
 			Title: page.Title, Description: page.Description, Language: strings.ReplaceAll(e.Locale.Name, "_", "-"),
-			Site: titleOf(s.Snapshot, e), Markdown: s.MarkdownURL(e, page), Content: s.Fragment(e, page),
+			Site: titleOf(s.Snapshot, e), Markdown: s.MarkdownURL(e, page), Content: s.Fragment(e, page), Contents: contents,
 		})
 	})
 }
@@ -85,9 +86,10 @@ func (s *Site) Home() *File { return s.home() }
 
 func (s *Site) homePage() *File {
 	about := s.Snapshot.About
-	content := "<h1>" + template.HTMLEscapeString(about.Name) + "</h1>\n<p>" + template.HTMLEscapeString(about.Description) + "</p>\n"
+	content := "<h1>" + template.HTMLEscapeString(about.Name) + "</h1>\n<p>" + template.HTMLEscapeString(summaryOf(about.Name, about.Description)) + "</p>\n"
 	return s.document("/", webPage{
-		Title: about.Name, Description: about.Description, Site: about.Name, Markdown: s.link(IndexPath), Content: template.HTML(content), //nolint:gosec // escaped
+		Title: about.Name, Description: about.Description, Site: about.Name, Markdown: s.link(IndexPath),
+		Contents: s.contents(), Content: template.HTML(content), //nolint:gosec // escaped
 	})
 }
 

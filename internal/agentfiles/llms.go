@@ -15,7 +15,8 @@ const (
 	// These leave room for many entries in a file, whatever a page's front matter has.
 	maxTitle, maxNote, maxSummary = 200, 200, 1000
 
-	indexPart = "part-"
+	indexPart     = "part-"
+	otherEditions = "Other versions and languages"
 )
 
 var markup = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`", "*", `\*`)
@@ -26,10 +27,11 @@ func plain(s string, limit int) string { return markup.Replace(text.Shorten(text
 // An entry is a line of an index, below a heading.
 type entry struct {
 	heading, line string
-	// first and last say where its pages start and end.
-	first, last string
-	pages       int
+	first, last   place // of the pages that it leads to
+	pages         int
 }
+
+type place struct{ group, title string }
 
 func item(title, address, note string) string {
 	line := "- [" + plain(title, maxTitle) + "](" + address + ")"
@@ -65,7 +67,7 @@ type indexer struct {
 func (s *Site) index(shelf *shelf) []*File {
 	x := &indexer{Site: s, shelf: shelf}
 	head := s.heading(shelf) + "\nEach link leads to Markdown. The pages are in the order of the site's navigation.\n"
-	tail := x.fit(x.others(), maxIndexBytes/4, "Other versions and languages")
+	tail := x.fit(x.others(), maxIndexBytes/4, otherEditions)
 	tail += "\n## Optional\n\n" + item("All pages in one file", s.link(shelf.folder+FullPath), fmt.Sprintf("about %d kB", shelf.bytes()/1000+1))
 	if shelf == s.shelves[0] {
 		tail += item("Sitemap", s.link(OutlinePath), "the navigation as a tree")
@@ -82,7 +84,11 @@ func (s *Site) heading(shelf *shelf) string {
 	if shelf == s.shelves[0] && len(s.Snapshot.Projects) == 1 && len(s.shelves) > 1 {
 		summary = strings.TrimSpace(summary + " This is " + titleOf(s.Snapshot, shelf.editions[0]) + ".")
 	}
-	return "# " + plain(title, maxTitle) + "\n\n> " + plain(cmp.Or(text.OneLine(summary), "The documentation of "+title+"."), maxSummary) + "\n"
+	return "# " + plain(title, maxTitle) + "\n\n> " + plain(summaryOf(title, summary), maxSummary) + "\n"
+}
+
+func summaryOf(title, description string) string {
+	return cmp.Or(text.OneLine(description), "The documentation of "+title+".")
 }
 
 func (s *shelf) bytes() (n int) {
@@ -101,8 +107,8 @@ func (x *indexer) pages() (entries []entry) {
 			if len(x.shelf.editions) > 1 {
 				group = strings.TrimSuffix(titleOf(x.Snapshot, e)+" > "+group, " > ")
 			}
-			place := cmp.Or(group, page.Title)
-			entries = append(entries, entry{cmp.Or(group, "Pages"), item(page.Title, x.MarkdownURL(e, page), page.Description), place, place, 1})
+			at := place{cmp.Or(group, "Pages"), page.Title}
+			entries = append(entries, entry{at.group, item(page.Title, x.MarkdownURL(e, page), page.Description), at, at, 1})
 		}
 	}
 	return entries
@@ -120,7 +126,8 @@ func (x *indexer) others() (entries []entry) {
 			pages += len(e.Pages)
 		}
 		line := item(other.title, x.link(other.folder+IndexPath), text.Count(pages, "page"))
-		entries = append(entries, entry{"Other versions and languages", line, other.title, other.title, pages})
+		at := place{otherEditions, other.title}
+		entries = append(entries, entry{at.group, line, at, at, pages})
 	}
 	return entries
 }
@@ -149,11 +156,12 @@ func summarise(entries []entry, heading, address string) entry {
 	for _, e := range entries {
 		whole.pages += e.pages
 	}
-	title := text.Shorten(whole.first, maxTitle/3)
-	if whole.last != whole.first {
-		title += " to " + text.Shorten(whole.last, maxTitle/3)
+	short := func(s string) string { return text.Shorten(s, maxTitle/3) }
+	title := short(whole.first.group)
+	if whole.last.group != whole.first.group {
+		title += " to " + short(whole.last.group)
 	}
-	whole.line = item(title, address, text.Count(whole.pages, "page"))
+	whole.line = item(title, address, fmt.Sprintf("%s, from “%s” to “%s”", text.Count(whole.pages, "page"), short(whole.first.title), short(whole.last.title)))
 	return whole
 }
 

@@ -135,12 +135,14 @@ func (s *Site) MarkdownURL(e *snapshot.Edition, page *snapshot.Page) string {
 // PageURL is where people read a page: at its address or, if something else answers there, at its .md route.
 func (s *Site) PageURL(e *snapshot.Edition, page *snapshot.Page) string {
 	route := s.Snapshot.WebPath(e, page)
-	plain := text.UnescapePath(route)
-	trimmed := strings.TrimSuffix(plain, "/")
-	if owner, _ := s.Snapshot.At(plain); owner.Page != page || s.options.Taken(plain) || plain != "/" && path.Clean(trimmed) != trimmed {
-		return s.MarkdownURL(e, page)
+	for _, route := range []string{strings.TrimSuffix(route, "index"), route} {
+		asked := text.UnescapePath(route)
+		trimmed := strings.TrimSuffix(asked, "/")
+		if owner, _ := s.Snapshot.At(asked); owner.Page == page && !s.options.Taken(asked) && (asked == "/" || trimmed != "/" && path.Clean(trimmed) == trimmed) {
+			return s.link(route)
+		}
 	}
-	return s.link(route)
+	return s.MarkdownURL(e, page)
 }
 
 // WithAnchor adds a fragment, if there is one, to an address.

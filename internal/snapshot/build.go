@@ -23,6 +23,7 @@ type Builder struct {
 	Progress func(stage string, done, total int)
 
 	pagesOnly bool // no indexes, hash or dates from git, as in a State
+	unindexed bool
 
 	known   map[string][]*content // by path: of the previous snapshot, and of this one so far
 	used    map[string][]*content
@@ -178,7 +179,7 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 			editions = append(editions, e)
 		}
 	}
-	if !b.pagesOnly {
+	if !b.pagesOnly && !b.unindexed {
 		b.index(editions)
 	}
 	return editions, problems

@@ -18,7 +18,9 @@ import (
 type LiveOptions struct {
 	// Follow rebuilds the snapshot when a source changes.
 	Follow bool
-	Logger *slog.Logger
+	// Unindexed saves time where nothing is searched.
+	Unindexed bool
+	Logger    *slog.Logger
 	// Progress is told of the first build only.
 	Progress func(stage string, done, total int)
 	// OnSwap is called with each snapshot, just before it becomes the current one.
@@ -61,9 +63,6 @@ func Start(inputs []Input, options LiveOptions) (*Live, error) {
 	go l.run(ctx)
 	return l, nil
 }
-
-// Inputs are the sources.
-func (l *Live) Inputs() []Input { return l.inputs }
 
 // Close stops following the sources.
 func (l *Live) Close() { l.stop() }

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -55,7 +56,12 @@ func (m *mount) route() {
 	m.markdown = make([]string, len(owners))
 	for i, route := range markdownRoutes(m.table.site.Base, pages) {
 		m.markdown[pages[i].serial] = text.EscapePath(route)
-		m.byPath[route] = Match{Edition: owners[pages[i].serial], Page: pages[i]}
+		match := Match{Edition: owners[pages[i].serial], Page: pages[i]}
+		m.byPath[route] = match
+		// As on any web server, a folder shows its index.
+		if folder, name := path.Split(text.UnescapePath(pages[i].Address)); name == "index" && m.byPath[folder].Page == nil {
+			m.byPath[folder] = match
+		}
 	}
 }
 
@@ -104,10 +110,10 @@ func (s *Snapshot) MarkdownPath(e *Edition, p *Page) string {
 	return text.EscapePath(m.prefix) + m.markdown[p.serial]
 }
 
-// At returns the page whose WebPath or MarkdownPath is exactly an unescaped path.
-func (s *Snapshot) At(path string) (Match, bool) {
+// At returns the page whose WebPath or MarkdownPath is exactly an unescaped path, or whose folder it is.
+func (s *Snapshot) At(asked string) (Match, bool) {
 	for _, m := range s.mounted() {
-		if rest, ok := strings.CutPrefix(path, m.prefix); ok && m.byPath[rest].Page != nil {
+		if rest, ok := strings.CutPrefix(asked, m.prefix); ok && m.byPath[rest].Page != nil {
 			return m.byPath[rest], true
 		}
 	}
@@ -116,16 +122,16 @@ func (s *Snapshot) At(path string) (Match, bool) {
 
 // Near returns where another spelling of a web path, or an old one, leads.
 // If that is out of the docs, it is to a host that the site's own files name.
-func (s *Snapshot) Near(path string) (Match, bool) {
+func (s *Snapshot) Near(asked string) (Match, bool) {
 	var unprefixed []*Edition
 	for _, m := range s.mounted() {
 		if m.prefix == "" {
 			unprefixed = append(unprefixed, m.editions...)
-		} else if rest, ok := strings.CutPrefix(path+"/", m.prefix+"/"); ok {
+		} else if rest, ok := strings.CutPrefix(asked+"/", m.prefix+"/"); ok {
 			return near(m.editions, "/"+trimFinalSlash(rest))
 		}
 	}
-	return near(unprefixed, path)
+	return near(unprefixed, asked)
 }
 
 // Linked returns the page that the target of a link in an edition leads to, if it is one of its site's.
@@ -148,8 +154,8 @@ func (s *Snapshot) Linked(e *Edition, target string) (Match, bool) {
 	return match, match.Page != nil
 }
 
-func near(editions []*Edition, path string) (Match, bool) {
-	for _, match := range Find(editions, text.EscapePath(path)) {
+func near(editions []*Edition, asked string) (Match, bool) {
+	for _, match := range Find(editions, text.EscapePath(asked)) {
 		if match.Page != nil || match.Edition.addresses.namesHostOf(match.RedirectsTo) {
 			return match, true
 		}
