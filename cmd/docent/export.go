@@ -38,6 +38,7 @@ files that an earlier one wrote and that nobody has changed since.`,
 				return err
 			}
 			options.Place = placeOf(options.Place, operator)
+			options.Auth.Resource = operator.Auth.Resource // it may be what gives the public URL
 			if err := addProjects(&options, operator, operatorFile); err != nil {
 				return err
 			}

@@ -225,7 +225,7 @@ func TestFileHoldsNothingWithheld(t *testing.T) {
 // A field that is added to one of these must be stored, or be of no use once a snapshot is built.
 func TestEveryFieldIsAccountedFor(t *testing.T) {
 	for kind, want := range map[reflect.Type]int{
-		reflect.TypeFor[Snapshot](): 9, reflect.TypeFor[Edition](): 13, reflect.TypeFor[Page](): 10, reflect.TypeFor[Node](): 5,
+		reflect.TypeFor[Snapshot](): 10, reflect.TypeFor[Edition](): 13, reflect.TypeFor[Page](): 10, reflect.TypeFor[Node](): 5,
 		reflect.TypeFor[markdown.Document](): 12, reflect.TypeFor[text.Problem](): 5,
 	} {
 		if kind.NumField() != want {
