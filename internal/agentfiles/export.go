@@ -77,7 +77,7 @@ func (s *Site) Export(ctx context.Context, dir string, options ExportOptions) (E
 	if err != nil {
 		return Exported{}, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	x, next := &export{root, Exported{BuildHash: s.Snapshot.BuildHash, Pages: s.Snapshot.Pages()}}, inventoryOf(files)
 	err = x.run(ctx, files, next, s.manifestOf(next), options.KeepOthers)
 	return x.Exported, err
@@ -146,12 +146,12 @@ func (x *export) compare(ctx context.Context, files []*File, own ownership, stal
 			return fmt.Errorf("nothing was written: %w; move what is in the way, or choose another folder", err)
 		case own.has(leaving[text.FoldName(name)], sum):
 			standings[i] = outdated
+		case !own.has(name, sum):
+			standings[i] = foreign
 		case sum == files[i].SHA256():
 			standings[i] = current
-		case own.has(name, sum):
-			standings[i] = outdated
 		default:
-			standings[i] = foreign
+			standings[i] = outdated
 		}
 		return nil
 	})
@@ -223,9 +223,7 @@ func (x *export) remove(name string) error {
 	}
 	x.Removed++
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if x.root.Remove(dir) != nil {
-			break
-		}
+		_ = x.root.Remove(dir) // it fails unless the folder is empty
 	}
 	return nil
 }

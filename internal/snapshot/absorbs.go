@@ -12,7 +12,7 @@ import (
 // Absorbs returns the first of some files below dir that would be read as a page of the input, or "".
 func (in Input) Absorbs(dir string, names []string) (string, error) {
 	if info, err := os.Stat(in.Location); err != nil || !info.IsDir() {
-		return "", nil //nolint:nilerr // a URL or a snapshot file takes in nothing
+		return "", nil // a URL or a snapshot file takes in nothing
 	}
 	folder := source.NewFolder(in.Location, false)
 	defer folder.Close()
@@ -23,7 +23,7 @@ func (in Input) Absorbs(dir string, names []string) (string, error) {
 	defer tree.Close()
 	plan, err := NewPlan(tree, in.Name, nil)
 	if err != nil || tree.HostPath(".") == "" {
-		return "", nil //nolint:nilerr // only its refs have docs
+		return "", nil // only its refs have docs
 	}
 	root, err := source.RealPath(tree.HostPath("."))
 	if err != nil {
