@@ -18,6 +18,7 @@ import (
 
 	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/feedback"
 	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
@@ -54,6 +55,8 @@ type Options struct {
 	Auth auth.Options
 	// Guards say which hosts, web pages and clients are answered over HTTP.
 	Guards Guards
+	// Feedback holds the reports of reading agents. If nil, there is none. The caller closes it.
+	Feedback *feedback.Store
 	// Logger gets an audit line for each write and publish. If nil, nothing is logged.
 	Logger *slog.Logger
 	// Release is the version that the server gives clients as its own.

@@ -16,6 +16,7 @@ func authorCommand() *cobra.Command {
 	var options author.Options
 	var operatorFile string
 	var listen *listenFlags
+	var reports *feedbackFlag
 	command := &cobra.Command{
 		Use:   "author [DIR]",
 		Short: "Let your own agent edit the docs, on branches",
@@ -37,6 +38,14 @@ OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
 			if options.Auth, err = authorAuth(command, options.Auth, operator); err != nil {
 				return err
 			}
+			if settings, err := reports.settings(operator); err != nil {
+				return err
+			} else if settings.Given {
+				if options.Feedback, err = storeOf(settings, options.Dir); err != nil {
+					return err
+				}
+				defer options.Feedback.Close()
+			}
 			front, err := listen.open(command, operator.Author.HTTP)
 			if err != nil {
 				return err
@@ -54,6 +63,7 @@ OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
 	flags.StringVar(&options.ForgeURL, "forge-url", "", "the forge's `URL`, if the remote does not show it")
 	flags.StringVar(&operatorFile, "config", "", "the operator's `file`, with this server's HTTP settings under \"author\"")
 	listen = addListenFlags(command)
+	reports = addFeedbackFlag(command, "offer the tools that analyse and resolve feedback")
 	addAuthFlags(command, &options.Auth)
 	return command
 }

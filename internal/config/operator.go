@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -11,12 +12,23 @@ import (
 // Operator is the file named with --config. It holds the settings of whoever
 // runs the server, and never travels with the docs.
 type Operator struct {
-	Format  int      `yaml:"format"`
-	Sources []Source `yaml:"sources"`
-	HTTP    HTTP     `yaml:"http"`
-	MCP     Endpoint `yaml:"mcp"`
-	Auth    Auth     `yaml:"auth"`
-	Author  Author   `yaml:"author"`
+	Format   int      `yaml:"format"`
+	Sources  []Source `yaml:"sources"`
+	HTTP     HTTP     `yaml:"http"`
+	MCP      Endpoint `yaml:"mcp"`
+	Auth     Auth     `yaml:"auth"`
+	Author   Author   `yaml:"author"`
+	Feedback Feedback `yaml:"feedback"`
+}
+
+// Feedback says where the reports of agents are kept, and how many.
+type Feedback struct {
+	// DSN is a URL, or an SQLite file from the file's own folder.
+	DSN      string `yaml:"dsn"`
+	Capacity int    `yaml:"capacity"`
+	Rate     string `yaml:"rate"`
+	// Given is set if the file has the key, even with nothing below it. That turns feedback on.
+	Given bool
 }
 
 // HTTP says where the server is reached, and by whom.
@@ -90,6 +102,13 @@ func ReadOperator(name string, isURL func(string) bool) (Operator, error) {
 		if _, listed := file.lines[key+".subjects"]; listed && len(auth.Subjects) == 0 {
 			file.fault(key+".subjects", "it lists nobody; name a subject, or remove the key to allow all")
 		}
+	}
+	_, o.Feedback.Given = file.lines["feedback"]
+	if _, set := file.lines["feedback.capacity"]; set && o.Feedback.Capacity < 1 {
+		file.fault("feedback.capacity", "give a number of reports, at least 1")
+	}
+	if dsn := &o.Feedback.DSN; *dsn != "" && !strings.Contains(*dsn, "://") && !filepath.IsAbs(*dsn) {
+		*dsn = filepath.Join(filepath.Dir(name), *dsn)
 	}
 	for i := range o.Sources {
 		s, key := &o.Sources[i], fmt.Sprintf("sources[%d]", i)

@@ -46,6 +46,9 @@ const (
 	MaxText = 2000
 )
 
+// maxCount keeps sums of imported counts from overflowing.
+const maxCount = 1_000_000_000
+
 // A Report is one complaint, with all of its exact repeats. Its JSON is the format of an export.
 type Report struct {
 	ID string `json:"id"`
@@ -118,7 +121,7 @@ func (r Report) settled(now time.Time) (Report, error) {
 	if r.LastAt.Before(r.FirstAt) {
 		r.LastAt = r.FirstAt
 	}
-	r.ID, r.Count, r.FirstAt, r.LastAt = r.fingerprint(), max(r.Count, 1), stored(r.FirstAt), stored(r.LastAt)
+	r.ID, r.Count, r.FirstAt, r.LastAt = r.fingerprint(), min(max(r.Count, 1), maxCount), stored(r.FirstAt), stored(r.LastAt)
 	return r, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,7 +22,12 @@ type Store struct {
 	// Capacity bounds the unresolved reports that Submit adds to.
 	Capacity int
 
-	db *sql.DB
+	db                *sql.DB
+	name              string
+	isFile, inProject bool
+
+	prepared  atomic.Bool
+	preparing chan struct{} // a lock that a caller can give up waiting for
 }
 
 // Close closes the database.
@@ -69,6 +75,9 @@ func (s *Store) Submit(ctx context.Context, c Complaint, about Subject) (id stri
 
 // change runs a transaction that no other writer is within. Both databases lock at its first write.
 func (s *Store) change(ctx context.Context, do func(*sql.Tx) error) error {
+	if err := s.Prepare(ctx); err != nil {
+		return err
+	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -112,6 +121,12 @@ func (s *Store) Reports(ctx context.Context, filter Filter) iter.Seq2[Report, er
 		query += " AND status IN (" + strings.Join(places, ", ") + ")"
 	}
 	return func(yield func(Report, error) bool) {
+		if s.Absent() { // reading makes no store
+			return
+		} else if err := s.Prepare(ctx); err != nil {
+			yield(Report{}, err)
+			return
+		}
 		rows, err := s.db.QueryContext(ctx, query+" ORDER BY first_at, id", values...)
 		if err != nil {
 			yield(Report{}, err)
