@@ -91,6 +91,9 @@ type Progress struct {
 	// Branch answers it, and Commit is that branch's as last seen.
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Tie names the branch's change in the one clone that follows it. A report that was
+	// reopened keeps it, since a deleted branch may yet be merged.
+	Tie string `json:"tie,omitempty"`
 }
 
 // settled checks a report, and fills in what a new one or a bare export lacks.
@@ -143,9 +146,9 @@ func (r Report) fingerprint() string {
 func (r *Report) texts() []*string {
 	return []*string{
 		&r.ID, &r.URL, (*string)(&r.Kind), &r.Message, &r.SuggestedFix, &r.Page, &r.Path, &r.Section, &r.PageSHA256,
-		&r.Project, &r.Version, &r.Locale, &r.SourceRevision, &r.BuildHash, (*string)(&r.Status), &r.Branch, &r.Commit,
+		&r.Project, &r.Version, &r.Locale, &r.SourceRevision, &r.BuildHash, (*string)(&r.Status), &r.Branch, &r.Commit, &r.Tie,
 	}
 }
 
 const textColumns = "id, url, kind, message, suggested_fix, page, path, section, page_sha256, " +
-	"project, version, locale, source_revision, build_hash, status, branch, branch_commit"
+	"project, version, locale, source_revision, build_hash, status, branch, branch_commit, tie"

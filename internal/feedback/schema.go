@@ -13,7 +13,7 @@ var migrations = [][]string{
 			id TEXT PRIMARY KEY, url TEXT NOT NULL, kind TEXT NOT NULL, message TEXT NOT NULL, suggested_fix TEXT NOT NULL,
 			page TEXT NOT NULL, path TEXT NOT NULL, section TEXT NOT NULL, page_sha256 TEXT NOT NULL,
 			project TEXT NOT NULL, version TEXT NOT NULL, locale TEXT NOT NULL, source_revision TEXT NOT NULL, build_hash TEXT NOT NULL,
-			status TEXT NOT NULL, branch TEXT NOT NULL, branch_commit TEXT NOT NULL,
+			status TEXT NOT NULL, branch TEXT NOT NULL, branch_commit TEXT NOT NULL, tie TEXT NOT NULL,
 			count BIGINT NOT NULL, first_at BIGINT NOT NULL, last_at BIGINT NOT NULL)`,
 		`CREATE INDEX docent_reports_by_status ON docent_reports (status, branch)`,
 	},

@@ -36,7 +36,7 @@ func (s *Store) Close() error { return s.db.Close() }
 const (
 	columns = textColumns + ", count, first_at, last_at"
 	insert  = "INSERT INTO docent_reports (" + columns + ") VALUES " +
-		"($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20) ON CONFLICT (id) DO "
+		"($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21) ON CONFLICT (id) DO "
 )
 
 func (r Report) values() (values []any) {
@@ -61,11 +61,11 @@ func (s *Store) Submit(ctx context.Context, c Complaint, about Subject) (id stri
 		} else if known == 0 && unresolved >= s.Capacity {
 			return ErrFull
 		}
-		progress := ", status = 'open', branch = '', branch_commit = ''"
+		progress := ", status = 'open', branch = '', branch_commit = '', tie = ''"
 		if known > 0 {
 			progress = ""
 		}
-		_, err = tx.ExecContext(ctx, insert+"UPDATE SET count = docent_reports.count + 1, last_at = $20, source_revision = $13, build_hash = $14"+progress, r.values()...)
+		_, err = tx.ExecContext(ctx, insert+"UPDATE SET count = docent_reports.count + 1, last_at = $21, source_revision = $13, build_hash = $14"+progress, r.values()...)
 		if err == nil && known == 0 {
 			_, err = tx.ExecContext(ctx, "UPDATE docent_store SET unresolved = unresolved + 1")
 		}
@@ -161,7 +161,7 @@ func (e UnknownError) Error() string { return fmt.Sprintf("there is no report %.
 func (s *Store) Mark(ctx context.Context, ids []string, p Progress) error {
 	return s.changeMany(ctx, func(tx *sql.Tx) error {
 		for _, id := range ids {
-			result, err := tx.ExecContext(ctx, "UPDATE docent_reports SET status = $1, branch = $2, branch_commit = $3 WHERE id = $4", string(p.Status), p.Branch, p.Commit, storable(id))
+			result, err := tx.ExecContext(ctx, "UPDATE docent_reports SET status = $1, branch = $2, branch_commit = $3, tie = $4 WHERE id = $5", string(p.Status), p.Branch, p.Commit, p.Tie, storable(id))
 			if err != nil {
 				return err
 			}
@@ -176,8 +176,8 @@ func (s *Store) Mark(ctx context.Context, ids []string, p Progress) error {
 // Advance gives new progress to the reports that still have the old.
 func (s *Store) Advance(ctx context.Context, from, to Progress) error {
 	return s.changeMany(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, "UPDATE docent_reports SET status = $1, branch = $2, branch_commit = $3 WHERE status = $4 AND branch = $5 AND branch_commit = $6",
-			string(to.Status), to.Branch, to.Commit, string(from.Status), from.Branch, from.Commit)
+		_, err := tx.ExecContext(ctx, "UPDATE docent_reports SET status = $1, branch = $2, branch_commit = $3, tie = $4 WHERE status = $5 AND branch = $6 AND branch_commit = $7 AND tie = $8",
+			string(to.Status), to.Branch, to.Commit, to.Tie, string(from.Status), from.Branch, from.Commit, from.Tie)
 		return err
 	})
 }

@@ -80,14 +80,14 @@ func TestRepeatsFoldUntilThePageChanges(t *testing.T) {
 		rebuilt, edited := glaze, glaze
 		rebuilt.BuildHash, edited.PageSHA256 = "b2", "bb"
 		id := submit(t, s, "Too hot", glaze)
-		tied := Progress{InProgress, "docs/heat", "c2"}
+		tied := Progress{InProgress, "docs/heat", "c2", ""}
 		fixture.Must(t, s.Mark(t.Context(), []string{id}, tied))
 		equal(t, "a repeat", submit(t, s, "Too hot", rebuilt), id)
 		r := all(t, s, Filter{Branch: "docs/heat"})[0]
 		equal(t, "folded", []any{r.Count, r.BuildHash, r.Progress}, []any{2, "b2", tied})
 
-		fixture.Must(t, s.Advance(t.Context(), Progress{InProgress, "docs/heat", "c1"}, Progress{Status: Open}))
-		fixture.Must(t, s.Advance(t.Context(), tied, Progress{Resolved, "docs/heat", "c2"}))
+		fixture.Must(t, s.Advance(t.Context(), Progress{InProgress, "docs/heat", "c1", ""}, Progress{Status: Open}))
+		fixture.Must(t, s.Advance(t.Context(), tied, Progress{Resolved, "docs/heat", "c2", ""}))
 		submit(t, s, "Too hot", edited)
 		equal(t, "resolved", all(t, s, Filter{Statuses: []Status{Resolved, InProgress}})[0].ID, id)
 		submit(t, s, "Too hot", glaze)
@@ -116,7 +116,7 @@ func TestImportLosesNothingAndMayBeRepeated(t *testing.T) {
 		from, to := open(t, newDatabase()), open(t, newDatabase())
 		submit(t, from, "one", glaze)
 		submit(t, from, "one", glaze)
-		fixture.Must(t, from.Mark(t.Context(), []string{submit(t, from, "two", Subject{})}, Progress{InProgress, "docs/a", "c"}))
+		fixture.Must(t, from.Mark(t.Context(), []string{submit(t, from, "two", Subject{})}, Progress{InProgress, "docs/a", "c", ""}))
 		reports := all(t, from, Filter{})
 		if _, err := to.Import(t.Context(), append(reports[:2:2], Report{Complaint: Complaint{URL: "/a", Kind: "odd", Message: "m"}})); err == nil || !strings.Contains(err.Error(), "report 3: its kind") {
 			t.Errorf("got %v", err)
