@@ -15,7 +15,7 @@ import (
 
 // csvHeader has the names of a report's JSON: those of texts, and three more.
 var csvHeader = strings.Fields("id url kind message suggestedFix page path section pageSha256 " +
-	"project version locale sourceRevision buildHash status branch commit count firstAt lastAt")
+	"project version locale sourceRevision buildHash status branch commit tie count firstAt lastAt")
 
 // WriteCSV writes a header and a line for each report. No cell can act as a formula, and Decode restores each.
 func WriteCSV(w io.Writer, reports iter.Seq2[Report, error]) error {
