@@ -22,6 +22,7 @@ func (s *Server) addTools() {
 	addTool(s, diffTool, s.diff)
 	addTool(s, undoTool, s.undo)
 	addTool(s, syncBranchTool, s.syncBranch)
+	addTool(s, analyzeFeedbackTool, s.analyzeFeedback)
 	if s.options.AllowPublish {
 		addTool(s, publishTool, s.publish)
 	}

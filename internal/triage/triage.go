@@ -127,9 +127,8 @@ func (g *group) cluster(reports []*feedback.Report, places []Place, words *vocab
 	repeats, sections := map[string]int{}, map[string]int{}
 	for _, i := range g.members {
 		r := reports[i]
-		count := min(r.Count, maxCount)
-		c.Reports, c.Count = append(c.Reports, r), c.Count+count
-		repeats[wording(r)] += count
+		c.Reports, c.Count = append(c.Reports, r), c.Count+r.Count
+		repeats[wording(r)] += r.Count
 		if section := places[i].Section; section != "" {
 			if sections[section]++; sections[section] > sections[c.Section] {
 				c.Section = section
@@ -141,9 +140,6 @@ func (g *group) cluster(reports []*feedback.Report, places []Place, words *vocab
 	}
 	return c
 }
-
-// maxCount keeps the counts of a forged export from overflowing a sum.
-const maxCount = 1<<31 - 1
 
 func wording(r *feedback.Report) string { return strings.ToLower(text.OneLine(r.Message)) }
 
