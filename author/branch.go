@@ -71,6 +71,7 @@ func (s *Server) createBranch(ctx context.Context, args *createBranchArgs) (*mov
 		if reply.Base, reply.Note, err = s.latestBase(ctx); err != nil {
 			return nil, err
 		}
+		s.followFeedback(ctx, reply.Branch, true) // an earlier branch of this name does not pass its reports on
 		if reply.Commit, err = reply.Base.Commit, s.repo.Create(ctx, reply.Branch, reply.Base.Commit); err == nil {
 			return reply, nil
 		}

@@ -99,6 +99,9 @@ func (s *Server) advance(ctx context.Context, branch string, move func(tip strin
 		if err == nil {
 			err = move(tip)
 		}
+		if err == nil {
+			s.followFeedback(ctx, branch, false)
+		}
 		if !errors.Is(err, gitops.ErrMoved) {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/docent-mcp/docent/doctor"
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/feedback"
 	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
@@ -43,6 +44,8 @@ type proposal struct {
 	changed []gitops.ChangedFile
 	// errors and warnings are those that the branch introduced.
 	errors, warnings []doctor.Finding
+	// reports are the feedback that it answers.
+	reports []feedback.Report
 }
 
 func (s *Server) publish(ctx context.Context, args *publishArgs) (*publishReply, error) {
@@ -72,6 +75,9 @@ func (s *Server) publish(ctx context.Context, args *publishArgs) (*publishReply,
 		return nil, forgeFailure(unreachable)
 	}
 	if err := s.checkBaseIsPublic(unfetched); err != nil {
+		return nil, err
+	}
+	if p.reports, err = s.answered(ctx, branch); err != nil {
 		return nil, err
 	}
 	draft := forge.Draft{Base: s.repo.BaseName(), Branch: branch, Commit: commit, Title: args.Title, Summary: args.Body, Sections: p.sections()}

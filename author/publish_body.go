@@ -12,7 +12,8 @@ import (
 
 // sections are what a pull request says below the agent's summary.
 func (p *proposal) sections() []forge.Section {
-	return []forge.Section{p.pagesSection(), p.doctorSection(), {Heading: "Commit", Text: fmt.Sprintf("Checked at %s.", p.commit)}}
+	commit := forge.Section{Heading: "Commit", Text: fmt.Sprintf("Checked at %s.", p.commit)}
+	return slices.Concat([]forge.Section{p.pagesSection()}, p.feedbackSections(), []forge.Section{p.doctorSection(), commit})
 }
 
 func (p *proposal) pagesSection() forge.Section {

@@ -60,11 +60,12 @@ type toolArguments map[string]any
 type toolReply struct {
 	Code, SHA256, Markdown, Commit, URL string
 	OK, Draft                           bool
+	GoldenQuery                         struct{ Passes bool }
 }
 
-func startAgent(t *testing.T, dir string, user gitea.User) agent {
+func startAgent(t *testing.T, dir string, user gitea.User, flags ...string) agent {
 	t.Helper()
-	server := exec.Command("docent", "author", dir, "--allow-publish")
+	server := exec.Command("docent", append([]string{"author", dir, "--allow-publish"}, flags...)...)
 	server.Env = append(os.Environ(), "GITEA_TOKEN="+user.Token, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 	fixture.Must(t, err)

@@ -1,0 +1,28 @@
+package doctor
+
+import (
+	"context"
+
+	"github.com/docent-mcp/docent/internal/config"
+	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/reader"
+)
+
+// TryGoldenQuery asks one query of some docs, whether or not they have it or the check is on. It returns
+// nil if the query passes, and the reader's refusal as an error if it cannot be asked, as of a missing page.
+func TryGoldenQuery(ctx context.Context, state *snapshot.State, query config.GoldenQuery) (*Finding, error) {
+	snap := state.Searchable()
+	session, err := inProcess(reader.Over(snap)).Connect(ctx, identity, "")
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	p, q := &pass{subject: subjectOf(ctx, state, nil), check: goldenQueriesCheck}, goldenQuery{GoldenQuery: query}
+	if q.Within == 0 {
+		q.Within = config.DefaultRank
+	}
+	if err := q.ask(p, session, q.pins(snap)); err != nil || len(p.findings) == 0 {
+		return nil, err
+	}
+	return &p.findings[0], nil
+}
