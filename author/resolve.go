@@ -88,6 +88,9 @@ func (s *Server) tracker() remedy.Tracker {
 
 // refreshFeedback brings the reports' progress up to date, and returns a note on what it could not.
 func (s *Server) refreshFeedback(ctx context.Context) string {
+	if s.options.Feedback == nil {
+		return ""
+	}
 	if err := s.tracker().Refresh(ctx, true); err != nil {
 		return "The status of reports may be behind (" + plain(err.Error()) + ")."
 	}

@@ -23,6 +23,9 @@ func (s *Server) addTools() {
 	addTool(s, undoTool, s.undo)
 	addTool(s, syncBranchTool, s.syncBranch)
 	addTool(s, analyzeFeedbackTool, s.analyzeFeedback)
+	if s.options.Feedback != nil {
+		addTool(s, resolveFeedbackTool, s.resolveFeedback)
+	}
 	if s.options.AllowPublish {
 		addTool(s, publishTool, s.publish)
 	}

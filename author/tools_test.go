@@ -9,7 +9,7 @@ import (
 )
 
 func TestToolDefinitions(t *testing.T) {
-	list, err := connect(t, author.Options{Dir: repo(t, kiln), AllowPublish: true}).ListTools(t.Context(), nil)
+	list, err := connectResolver(t, author.Options{Dir: repo(t, kiln), AllowPublish: true}).ListTools(t.Context(), nil)
 	fixture.Must(t, err)
 	equal(t, "the cursor of the tool list", list.NextCursor, "")
 	toolcheck.Snapshots(t, list.Tools)

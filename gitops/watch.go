@@ -3,6 +3,7 @@ package gitops
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,7 +14,7 @@ import (
 // branch and `git gc`, and a clone, fetch or push of branches leaves them behind.
 const watches = "refs/docent/watches/"
 
-var watchName = regexp.MustCompile(`^[a-z2-7]{26}$`)
+var watchName = regexp.MustCompile(`^[0-9a-f]{8}[a-z2-7]{20}$`)
 
 // A Sighting is how a watched branch stands.
 type Sighting struct {
@@ -39,14 +40,16 @@ func (r *Repository) Watch(ctx context.Context, branch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := strings.ToLower(rand.Text()[:26])
+	name := r.baseDigest() + strings.ToLower(rand.Text()[:20])
 	return name, r.keep(ctx, name, Work{fork, tip})
 }
 
-// Watches reports whether a watch is this repository's.
+// Watches reports whether a watch is this repository's, and was made for its base.
 func (r *Repository) Watches(name string) bool {
-	return watchName.MatchString(name) && r.has(watches+name+"-tip")
+	return watchName.MatchString(name) && strings.HasPrefix(name, r.baseDigest()) && r.has(watches+name+"-tip")
 }
+
+func (r *Repository) baseDigest() string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(r.base))) }
 
 // Unwatch lets go of a watch's commits.
 func (r *Repository) Unwatch(ctx context.Context, name string) error {

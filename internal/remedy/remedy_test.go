@@ -159,7 +159,13 @@ func TestClonesLeaveEachOthersReportsAlone(t *testing.T) {
 	}
 	second.play("BASE; DELETE; open")
 	at(t, newOrigin(t), store).play("BASE; DELETE; open")
-	first.play("in_progress")
+	first.play("in_progress; BASE; branch release; DELETE")
+	release, err := gitops.Open(t.Context(), first.dir, "release")
+	fixture.Must(t, err)
+	defer release.Close()
+	if fixture.Must(t, Tracker{store, release}.Refresh(t.Context(), false)); first.status() != feedback.InProgress {
+		t.Error("the report was judged by another base")
+	}
 }
 
 func TestAPushedBranchWaitsForTheBaseToBeFetched(t *testing.T) {
