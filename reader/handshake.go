@@ -14,7 +14,7 @@ import (
 
 // instructions keeps its own part short, since some clients cut at 2 KB and
 // the site's part comes after it.
-func instructions(s snapshot.About) string {
+func instructions(s snapshot.About, takesFeedback bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "This server holds the documentation of %s.", text.Shorten(text.OneLine(s.Name), 80))
 	if s.Description != "" {
@@ -24,6 +24,9 @@ func instructions(s snapshot.About) string {
 1. Search: get_context answers a question in one call; search_docs finds pages and search_sections finds sections. Use the docs' own words and exact identifiers, and try other words if the hits are poor.
 2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
 3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something. If the user is on another version, pass it as version: otherScopes in list_docs has those that are served.`)
+	if takesFeedback {
+		out.WriteString("\n" + feedbackInstruction)
+	}
 	if s.RequireVersion {
 		out.WriteString("\nEvery call must name a version; one without it lists them.")
 	}

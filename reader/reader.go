@@ -1,5 +1,5 @@
 // Package reader is Docent's public server. It serves a folder of Markdown to
-// agents over MCP, and can change nothing.
+// agents over MCP, and can change none of it.
 //
 // A Server is an [net/http.Handler], and can also serve a client on a pair of
 // streams with [Server.ServeStdio].
@@ -54,6 +54,8 @@ type Options struct {
 	OnLoad func(pages int, err error)
 	// Auth makes the docs private over HTTP. It has no part in ServeStdio or Connect.
 	Auth auth.Options
+	// Feedback, if set, offers the tool submit_feedback. A store that fails never stops reading.
+	Feedback *Feedback
 }
 
 // Guards are the settings AllowHosts, AllowOrigins, TrustedProxies, Rate and
@@ -91,6 +93,7 @@ type Server struct {
 	place          Place
 	authentication authentication
 	gate           *auth.Gate // nil for public docs
+	inbox          *inbox     // nil without feedback
 	guard          *webguard.Guard
 	router         *router
 	endpoint       http.Handler
@@ -122,9 +125,18 @@ func Open(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Feedback != nil {
+		if s.inbox, err = newInbox(*options.Feedback, inputs, logger); err != nil {
+			return nil, err
+		}
+	}
 	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.prepare, OnLoad: options.OnLoad})
 	if err != nil {
+		s.inbox.close()
 		return nil, err
+	}
+	if s.inbox != nil {
+		s.inbox.prepare()
 	}
 	return s, nil
 }
@@ -152,7 +164,7 @@ func newServer(options Options, gate *auth.Gate, logger *slog.Logger) (s *Server
 		return nil, err
 	}
 	s.identity = &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
-	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About()) }), s.awaitSnapshot, canonicalPageURI)
+	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About(), s.inbox != nil) }), s.awaitSnapshot, canonicalPageURI)
 	s.mcp.AddReceivingMiddleware(mcpserver.CacheHints(gate != nil))
 	s.addResources()
 	s.addPrompts()
@@ -187,8 +199,11 @@ func (s *Server) Wait(ctx context.Context) (Status, error) {
 // EndpointPath is where the server answers MCP, from the host's root.
 func (s *Server) EndpointPath() string { return s.place.BasePath + s.place.Endpoint }
 
-// Close stops watching the files.
-func (s *Server) Close() { s.live.Close() }
+// Close stops watching the files, and closes the feedback store.
+func (s *Server) Close() {
+	s.live.Close()
+	s.inbox.close()
+}
 
 // ServeHTTP serves the [Routes].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }

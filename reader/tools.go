@@ -49,7 +49,9 @@ func (o offer) tools() []offeredTool {
 }
 
 func offered[Args scoped, Reply stampable](wanted bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) offeredTool {
-	return offeredTool{tool.Name, wanted, func(s *Server) *mcp.Tool { return addTool(s, tool, handle) }}
+	return offeredTool{tool.Name, wanted, func(s *Server) *mcp.Tool {
+		return addTool(s, tool, func(_ context.Context, v view, args Args) (Reply, error) { return handle(v, args) })
+	}}
 }
 
 // ToolNames are the tools that a server of the snapshot lists.
@@ -77,12 +79,15 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 			s.mcp.RemoveTools(tool.name)
 		}
 	}
+	if s.inbox != nil {
+		listed = append(listed, s.addSubmitFeedback())
+	}
 	s.tools.Store(&listed)
 }
 
 // addTool holds the rules that the public tools share: a call sees one
 // snapshot, its pins are checked, and its reply says where it comes from.
-func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) *mcp.Tool {
+func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(context.Context, view, Args) (Reply, error)) *mcp.Tool {
 	if s.offered.requireVersion && (*new(Args)).scope().pinnable {
 		tool.Require = []string{"version"}
 	}
@@ -92,12 +97,12 @@ func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handl
 	if !s.offered.locales {
 		tool.Omit = append(tool.Omit, "locale")
 	}
-	return mcpserver.Add(s.mcp, tool, func(_ context.Context, args *Args) (reply Reply, err error) {
+	return mcpserver.Add(s.mcp, tool, func(ctx context.Context, args *Args) (reply Reply, err error) {
 		v, err := s.view().selected((*args).scope())
 		if err != nil {
 			return reply, err
 		}
-		if reply, err = handle(v, *args); err == nil && reply.uncited() {
+		if reply, err = handle(ctx, v, *args); err == nil && reply.uncited() {
 			reply.cite(v, v.editions[0])
 		}
 		return reply, err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,13 @@ import (
 // usualStore is the value of a bare --feedback.
 const usualStore = "default"
 
+// storeInEnvironment takes the variable out of the environment, so that git and its hooks never see its password.
+var storeInEnvironment = sync.OnceValue(func() string {
+	dsn := strings.TrimSpace(os.Getenv(feedback.Variable))
+	_ = os.Unsetenv(feedback.Variable) // the name is valid
+	return dsn
+})
+
 // A feedbackFlag is --feedback[=DSN].
 type feedbackFlag struct{ value string }
 
@@ -26,7 +34,10 @@ func addFeedbackFlag(command *cobra.Command, purpose string) *feedbackFlag {
 	f := &feedbackFlag{}
 	command.Flags().StringVar(&f.value, "feedback", "", purpose+"; the `DSN` is an SQLite file or a postgres:// URL (default: "+feedback.Variable+", else .docent/feedback.db in the project)")
 	command.Flags().Lookup("feedback").NoOptDefVal = usualStore
-	command.Args = cobra.MatchAll(func(_ *cobra.Command, args []string) error {
+	command.Args = cobra.MatchAll(func(command *cobra.Command, args []string) error {
+		if command.Flags().Changed("feedback") && slices.Contains([]string{"", "true", "false", "on", "off"}, strings.ToLower(f.value)) {
+			return fmt.Errorf("%q names no feedback store; give --feedback alone, or --feedback=DSN, or leave it out", f.value)
+		}
 		if f.value == usualStore && slices.ContainsFunc(args, looksLikeStore) {
 			return fmt.Errorf("write --feedback=DSN with an equals sign, not a space; a DSN with a password goes in %s", feedback.Variable)
 		}
@@ -52,7 +63,7 @@ func (f *feedbackFlag) settings(operator config.Operator) (config.Feedback, erro
 		return settings, fmt.Errorf("the feedback store's DSN has a password, which a flag or file would expose; put the DSN in %s, and give --feedback alone", feedback.Variable)
 	}
 	settings.Given = settings.Given || f.value != ""
-	settings.DSN = cmp.Or(named, strings.TrimSpace(os.Getenv(feedback.Variable)), settings.DSN)
+	settings.DSN = cmp.Or(named, storeInEnvironment(), settings.DSN)
 	return settings, nil
 }
 

@@ -32,6 +32,8 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	storeInEnvironment() // before any program is started
+
 	started := false
 	root := &cobra.Command{
 		Use:   "docent",
@@ -47,7 +49,7 @@ func run() int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.SetVersionTemplate(versionLine())
-	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), versionCommand())
+	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), feedbackCommand(), versionCommand())
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {

@@ -18,6 +18,7 @@ import (
 func serveCommand() *cobra.Command {
 	var operatorFile string
 	var listen *listenFlags
+	var reports *feedbackFlag
 	var options reader.Options
 	command := &cobra.Command{
 		Use:   "serve [SOURCE]",
@@ -47,6 +48,11 @@ configuration, up to the git root; else that root's docs folder; else the curren
 			if err := addProjects(&options, operator, operatorFile); err != nil {
 				return err
 			}
+			if settings, err := reports.settings(operator); err != nil {
+				return err
+			} else if settings.Given {
+				options.Feedback = &reader.Feedback{DSN: settings.DSN, Capacity: settings.Capacity, Rate: settings.Rate}
+			}
 			front, err := listen.open(command, operator.HTTP.Listening)
 			if err != nil {
 				return err
@@ -56,6 +62,7 @@ configuration, up to the git root; else that root's docs folder; else the curren
 		},
 	}
 	listen = addListenFlags(command)
+	reports = addFeedbackFlag(command, "let agents report problems with submit_feedback")
 	command.Flags().StringArrayVar(&options.Refs, "ref", nil, "serve this `branch, tag or commit` as a version; repeat it, the default first")
 	command.Flags().StringVar(&operatorFile, "config", "", "the operator's `file`, with further sources and HTTP settings")
 	addPlaceFlags(command, &options.Place)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -15,10 +17,7 @@ import (
 // Variable names the store where a flag or file must not, since its URL holds a password.
 const Variable = "DOCENT_FEEDBACK_DSN"
 
-const (
-	projectFolder = ".docent"
-	projectFile   = "feedback.db"
-)
+const projectFile = "feedback.db"
 
 // ErrNoProject is for docs that have no folder to keep a store in.
 var ErrNoProject = errors.New("only a single folder of docs has a feedback store of its own; name one with --feedback=FILE or --feedback=postgres://USER@HOST/DATABASE")
@@ -26,8 +25,8 @@ var ErrNoProject = errors.New("only a single folder of docs has a feedback store
 // InProject returns the store of the project that holds a folder: at the root
 // of its git work tree, else in the folder itself. It makes nothing.
 func InProject(dir string) (*Store, error) {
-	if info, err := os.Stat(dir); err != nil && !source.IsGitURL(dir) {
-		return nil, err
+	if info, err := os.Stat(dir); err != nil && !source.IsGitURL(dir) && !strings.Contains(dir, "://") {
+		return nil, fmt.Errorf("%w %s", source.ErrNoFolder, dir)
 	} else if err != nil || !info.IsDir() {
 		return nil, ErrNoProject
 	}
@@ -41,7 +40,7 @@ func InProject(dir string) (*Store, error) {
 			return nil, ErrNoProject
 		}
 	}
-	name := filepath.Join(root, projectFolder, projectFile)
+	name := filepath.Join(root, source.OwnFolder, projectFile)
 	if err := refuseLinks(name); err != nil {
 		return nil, err
 	}
@@ -54,7 +53,7 @@ func InProject(dir string) (*Store, error) {
 
 // refuseLinks keeps a repository from choosing which file is written.
 func refuseLinks(store string) error {
-	for _, name := range []string{filepath.Dir(store), store, store + "-wal", store + "-shm", store + "-journal"} {
+	for _, name := range append([]string{filepath.Dir(store)}, filesOf(store)...) {
 		if info, err := os.Lstat(name); err == nil && info.Mode().Type()&^fs.ModeDir != 0 {
 			return fmt.Errorf("%s is a link or special file, through which feedback is not stored; remove it, or name a store with --feedback=FILE", name)
 		}
@@ -71,10 +70,16 @@ func prepareFolder(store string) error {
 		return err
 	}
 	ignore := filepath.Join(filepath.Dir(store), ".gitignore")
-	if info, err := os.Lstat(ignore); err == nil && info.Size() > 0 {
+	var rules []byte
+	if info, err := os.Lstat(ignore); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a file, so git would not ignore the store; remove it", ignore)
+	} else if rules, err = os.ReadFile(ignore); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if slices.Contains(strings.Fields(string(rules)), "*") {
 		return nil
 	}
-	return os.WriteFile(ignore, []byte("*\n"), 0o600)
+	return os.WriteFile(ignore, append([]byte("*\n"), rules...), 0o600)
 }
 
 var passwordInDSN = regexp.MustCompile(`(?is)://[^/@]*:.*@|password\s*=`)

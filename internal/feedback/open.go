@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,8 +13,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	"modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
 )
 
 // IsPostgreSQL tells the URL of a PostgreSQL database from the path of an SQLite file.
@@ -25,19 +23,35 @@ func IsPostgreSQL(dsn string) bool {
 // NewStore checks a DSN, and touches nothing. The database is made or migrated on
 // first use, and tried again on each use until that works. No error holds a password.
 func NewStore(dsn string) (s *Store, err error) {
-	s = &Store{Capacity: DefaultCapacity, preparing: make(chan struct{}, 1)}
+	s = &Store{Capacity: DefaultCapacity, connecting: make(chan struct{}, 1)}
 	switch {
 	case IsPostgreSQL(dsn):
 		err = s.usePostgreSQL(dsn)
-	case strings.Contains(dsn, "://") || HasPassword(dsn) || strings.Contains(dsn, "host=") || strings.TrimSpace(dsn) == "":
+	case strings.Contains(dsn, "://") || HasPassword(dsn) || strings.Contains(dsn, "host=") || strings.TrimSpace(dsn) == "" || dsn == ":memory:":
 		err = errors.New("name it by a file's path, or as postgres://USER@HOST/DATABASE")
 	default:
-		err = s.useSQLite(dsn)
+		s.isFile = true
+		s.name, err = filepath.Abs(dsn)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the feedback store: %w", err)
 	}
 	return s, nil
+}
+
+func (s *Store) usePostgreSQL(dsn string) error {
+	config, err := pgx.ParseConfig(dsn)
+	// The error quotes the URL. A password with a bare "/" or "@" would pass for a part that errors name.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
+		return errors.New("its URL is malformed; write postgres://USER:PASSWORD@HOST/DATABASE, with the password percent-encoded")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 10 * time.Second
+	}
+	s.name, s.server = fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database), stdlib.OpenDB(*config)
+	s.server.SetMaxOpenConns(4)
+	s.server.SetMaxIdleConns(4)
+	return nil
 }
 
 // OpenStore is NewStore and then Prepare.
@@ -56,86 +70,82 @@ func OpenStore(ctx context.Context, dsn string) (*Store, error) {
 // String says where the store is, without a secret.
 func (s *Store) String() string { return s.name }
 
-// Absent reports whether the store is a file that has not been made yet.
-func (s *Store) Absent() bool {
-	_, err := os.Lstat(s.name)
-	return s.isFile && errors.Is(err, os.ErrNotExist)
-}
-
-// Prepare makes or migrates the database, unless that is done. Every other use calls it.
-func (s *Store) Prepare(ctx context.Context) (err error) {
-	if s.prepared.Load() {
-		return nil
-	}
-	select {
-	case s.preparing <- struct{}{}:
-		defer func() { <-s.preparing }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if s.isFile {
-		err = s.prepareSQLite(ctx)
-	} else {
-		err = migrate(ctx, s.db, "SELECT pg_advisory_xact_lock(hashtext('docent_store'))")
+// Exists reports whether the store has been made, and does not make it.
+func (s *Store) Exists(ctx context.Context) (exists bool, err error) {
+	if !s.isFile {
+		err = s.server.QueryRowContext(ctx, "SELECT to_regclass('docent_store') IS NOT NULL").Scan(&exists)
+	} else if _, err = os.Stat(s.name); errors.Is(err, fs.ErrNotExist) {
+		return false, nil
 	}
 	if err != nil {
-		return fmt.Errorf("cannot open the feedback store %s: %w", s, err)
+		return false, s.cannotOpen(err)
 	}
-	s.prepared.Store(true)
-	return nil
+	return exists || s.isFile, nil
 }
 
-func (s *Store) usePostgreSQL(dsn string) error {
-	config, err := pgx.ParseConfig(dsn)
-	// The error quotes the URL. A password with a bare "/" or "@" would pass for a part that errors name.
-	if err != nil || strings.Contains(config.Host+config.Database, "@") {
-		return errors.New("its URL is malformed; write postgres://USER:PASSWORD@HOST/DATABASE, with the password percent-encoded")
-	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
-	}
-	s.name, s.db = fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database), stdlib.OpenDB(*config)
-	s.db.SetMaxOpenConns(4)
-	s.db.SetMaxIdleConns(4)
-	return nil
+func (s *Store) cannotOpen(err error) error {
+	return fmt.Errorf("cannot open the feedback store %s: %w", s, err)
 }
 
-const busyTimeout = 20 * time.Second
-
-func (s *Store) useSQLite(name string) (err error) {
-	if s.name, err = filepath.Abs(name); err != nil {
-		return err
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.name), "/"), RawQuery: url.Values{
-		"_txlock": {"immediate"},
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "trusted_schema(OFF)"},
-	}.Encode()}
-	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
-		return err
-	}
-	s.isFile = true
-	s.db.SetMaxOpenConns(2) // SQLite has one writer, and its waiters poll
-	return nil
+// Prepare makes or migrates the database now, and not on first use.
+func (s *Store) Prepare(ctx context.Context) error {
+	_, err := s.connect(ctx)
+	return err
 }
 
-func (s *Store) prepareSQLite(ctx context.Context) error {
-	if s.inProject {
-		if err := prepareFolder(s.name); err != nil {
-			return err
-		}
+// A connection is to a database in the newest format.
+type connection struct {
+	*sql.DB
+	file fs.FileInfo // nil for a server
+}
+
+// reaches is false once the file is removed or replaced, as by git clean. SQLite would go on writing the old one.
+func (c *connection) reaches(s *Store) bool {
+	return c != nil && (c.file == nil || isAt(c.file, s.name))
+}
+
+func (s *Store) connect(ctx context.Context) (c *connection, err error) {
+	if c = s.current.Load(); c.reaches(s) {
+		return c, nil
 	}
-	// SQLite would let everyone read it, and says only "unable to open" of a path.
-	// A file that exists is not opened here: closing it would drop this process's locks.
-	if file, err := os.OpenFile(s.name, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		file.Close()
-	} else if !errors.Is(err, os.ErrExist) {
-		return err
+	select {
+	case s.connecting <- struct{}{}:
+		defer func() { <-s.connecting }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	// Turning on the write-ahead log does not wait for another process that does the same.
-	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		err := migrate(ctx, s.db, "SELECT 1")
-		if busy, ok := errors.AsType[*sqlite.Error](err); !ok || busy.Code()&0xFF != codes.SQLITE_BUSY || time.Now().After(deadline) {
-			return err
-		}
+	if c = s.current.Load(); c.reaches(s) {
+		return c, nil
+	} else if s.closed {
+		return nil, s.cannotOpen(fs.ErrClosed)
 	}
+	_ = s.current.Swap(nil).closeFile() // it is gone anyway
+	if s.isFile {
+		c, err = s.connectSQLite(ctx)
+	} else {
+		c, err = &connection{DB: s.server}, migrate(ctx, s.server, "SELECT pg_advisory_xact_lock(hashtext('docent_store'))")
+	}
+	if err != nil {
+		_ = c.closeFile() // nothing was written
+		return nil, s.cannotOpen(err)
+	}
+	s.current.Store(c)
+	return c, nil
+}
+
+func (c *connection) closeFile() error {
+	if c == nil || c.file == nil {
+		return nil
+	}
+	return c.Close()
+}
+
+// Close closes the database.
+func (s *Store) Close() error {
+	s.connecting <- struct{}{}
+	defer func() { <-s.connecting }()
+	if s.closed = true; s.isFile {
+		return s.current.Swap(nil).closeFile()
+	}
+	return s.server.Close()
 }

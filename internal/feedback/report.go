@@ -40,6 +40,9 @@ const (
 	Resolved   Status = "resolved"
 )
 
+// Statuses are all there are.
+var Statuses = []Status{Open, InProgress, Resolved}
+
 // The most characters of a report's parts.
 const (
 	MaxURL  = 2048
@@ -115,7 +118,7 @@ func (r Report) settled(now time.Time) (Report, error) {
 		return r, fmt.Errorf("its message or fix has more than %d characters", MaxText)
 	case !slices.Contains(Kinds, r.Kind):
 		return r, fmt.Errorf("its kind is not one of %v", Kinds)
-	case !slices.Contains([]Status{Open, InProgress, Resolved}, r.Status) || r.Status == InProgress && r.Branch == "":
+	case !slices.Contains(Statuses, r.Status) || r.Status == InProgress && r.Branch == "":
 		return r, fmt.Errorf("its status is not %s, %s with a branch, or %s", Open, InProgress, Resolved)
 	}
 	if r.FirstAt.IsZero() {

@@ -22,16 +22,15 @@ type Store struct {
 	// Capacity bounds the unresolved reports that Submit adds to.
 	Capacity int
 
-	db                *sql.DB
 	name              string
 	isFile, inProject bool
+	server            *sql.DB // nil for a file
 
-	prepared  atomic.Bool
-	preparing chan struct{} // a lock that a caller can give up waiting for
+	current atomic.Pointer[connection]
+	// connecting is a lock that a caller can give up waiting for. It guards closed.
+	connecting chan struct{}
+	closed     bool
 }
-
-// Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
 
 const (
 	columns = textColumns + ", count, first_at, last_at"
@@ -75,21 +74,27 @@ func (s *Store) Submit(ctx context.Context, c Complaint, about Subject) (id stri
 
 // change runs a transaction that no other writer is within. Both databases lock at its first write.
 func (s *Store) change(ctx context.Context, do func(*sql.Tx) error) error {
-	if err := s.Prepare(ctx); err != nil {
+	db, err := s.connect(ctx)
+	if err != nil {
 		return err
 	}
-	tx, err := s.db.BeginTx(ctx, nil)
+	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	if _, err = tx.ExecContext(ctx, "UPDATE docent_store SET format = format"); err == nil {
 		err = do(tx)
+	} else if !s.isFile {
+		s.current.CompareAndSwap(db, nil) // the server may have come back without the tables
 	}
 	if err != nil {
 		_ = tx.Rollback() // the first fault says more
 		return err
 	}
-	return tx.Commit()
+	if err = tx.Commit(); err == nil && !db.reaches(s) {
+		return errors.New("the file of the feedback store was removed")
+	}
+	return err
 }
 
 // changeMany is change for what may alter the status of any number of reports.
@@ -121,13 +126,15 @@ func (s *Store) Reports(ctx context.Context, filter Filter) iter.Seq2[Report, er
 		query += " AND status IN (" + strings.Join(places, ", ") + ")"
 	}
 	return func(yield func(Report, error) bool) {
-		if s.Absent() { // reading makes no store
+		if exists, err := s.Exists(ctx); err == nil && !exists { // reading makes no store
 			return
-		} else if err := s.Prepare(ctx); err != nil {
+		}
+		db, err := s.connect(ctx)
+		if err != nil {
 			yield(Report{}, err)
 			return
 		}
-		rows, err := s.db.QueryContext(ctx, query+" ORDER BY first_at, id", values...)
+		rows, err := db.QueryContext(ctx, query+" ORDER BY first_at, id", values...)
 		if err != nil {
 			yield(Report{}, err)
 			return

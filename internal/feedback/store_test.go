@@ -158,7 +158,7 @@ func TestManyOpenANewStoreAndWriteAtOnce(t *testing.T) {
 func TestANewerFormatIsLeftAlone(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, newDatabase func() string) {
 		dsn := newDatabase()
-		_, err := open(t, dsn).db.ExecContext(t.Context(), "UPDATE docent_store SET format = 99")
+		_, err := open(t, dsn).current.Load().ExecContext(t.Context(), "UPDATE docent_store SET format = 99")
 		fixture.Must(t, err)
 		if _, err := OpenStore(t.Context(), dsn); err == nil || !strings.Contains(err.Error(), "format 99") {
 			t.Errorf("got %v", err)

@@ -45,6 +45,8 @@ func (ps parameters) decode(raw json.RawMessage, args reflect.Value) *Failure {
 			failure = p.setList(field, value)
 		case given[p.name][0] == '{' || given[p.name][0] == '[':
 			failure = Invalid("Send one string.", "Argument %q is not a string.", p.name)
+		case len(p.enum) > 0:
+			failure = p.setChoice(field, value)
 		case p.max > 0 && text.Length(value) > p.max:
 			failure = Invalid("Send a shorter one.", "Argument %q has %d characters; the limit is %d.", p.name, text.Length(value), p.max)
 		default:
@@ -78,6 +80,17 @@ func (p parameter) setNumber(field reflect.Value, value string) *Failure {
 		n = min(n, float64(p.max))
 	}
 	field.SetInt(int64(min(n, math.MaxInt32)))
+	return nil
+}
+
+func (p parameter) setChoice(field reflect.Value, value string) *Failure {
+	choice := strings.ToLower(strings.TrimSpace(value))
+	if !slices.Contains(p.enum, choice) {
+		failure := Invalid("Use one of the candidates.", "Argument %q cannot be %q.", p.name, text.Shorten(value, 40))
+		failure.Candidates = p.enum
+		return failure
+	}
+	field.SetString(choice)
 	return nil
 }
 

@@ -28,6 +28,8 @@ type Failure struct {
 	Candidates []string `json:"candidates,omitzero"`
 	// RedirectsTo is where an address leads, if that is outside the docs.
 	RedirectsTo string `json:"redirectsTo,omitempty"`
+	// RetryAfterSeconds is the wait that NextStep names.
+	RetryAfterSeconds int `json:"retryAfterSeconds,omitempty"`
 	// CurrentSHA256 and Diff say what has become of a file since the caller read it.
 	CurrentSHA256 string `json:"currentSha256,omitempty"`
 	Diff          string `json:"diff,omitempty"`

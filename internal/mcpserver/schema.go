@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A parameter is one argument of a tool, read from a struct field's tags:
@@ -12,6 +13,7 @@ import (
 //	required "true" if it must be given
 //	help     its description
 //	verbatim "true" for text in which white space counts, and which may be empty
+//	enum     the values that a string may have, in lower case with spaces between
 //	default  a number's value when it is absent
 //	min      a number's least value; less is refused
 //	max      a number's greatest value, to which more is lowered;
@@ -22,6 +24,7 @@ type parameter struct {
 	kind               reflect.Kind
 	required, verbatim bool
 	fallback, min, max int
+	enum               []string
 	// items are the fields of each item, in a list of objects.
 	items parameters
 }
@@ -41,7 +44,7 @@ func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 		p := parameter{
 			name: name, help: field.Tag.Get("help"), field: field.Index, kind: field.Type.Kind(),
 			required: field.Tag.Get("required") == "true", verbatim: field.Tag.Get("verbatim") == "true",
-			fallback: number("default"), min: number("min"), max: number("max"),
+			fallback: number("default"), min: number("min"), max: number("max"), enum: strings.Fields(field.Tag.Get("enum")),
 		}
 		if p.kind == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
 			p.items = parametersOf(field.Type.Elem(), nil)
@@ -56,6 +59,7 @@ func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 type schema struct {
 	Type                 string            `json:"type"`
 	Description          string            `json:"description,omitempty"`
+	Enum                 []string          `json:"enum,omitempty"`
 	Properties           map[string]schema `json:"properties,omitzero"`
 	Required             []string          `json:"required,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
@@ -67,7 +71,7 @@ type schema struct {
 func (ps parameters) schema(alsoRequired []string) schema {
 	object := schema{Type: "object", Properties: map[string]schema{}, AdditionalProperties: new(false)}
 	for _, p := range ps {
-		property := schema{Type: "string", Description: p.help}
+		property := schema{Type: "string", Description: p.help, Enum: p.enum}
 		switch p.kind {
 		case reflect.Int:
 			property.Type, property.Default, property.Maximum = "integer", p.fallback, p.max

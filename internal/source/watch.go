@@ -22,6 +22,9 @@ const (
 	refsInterval  = time.Second // a repository may have thousands
 )
 
+// OwnFolder, at a project's root, is where Docent keeps what is no part of the docs.
+const OwnFolder = ".docent"
+
 // A watcher follows what one tree looked at. Each tree gets a new one, so
 // no watch outlives a folder's move. A nil watcher follows nothing.
 type watcher struct {
@@ -100,7 +103,7 @@ func (w *watcher) wait(ctx context.Context) (map[string]bool, error) {
 			name = filepath.ToSlash(name)
 			_, wasRead := w.files.Load(name)
 			// Writes to other files, such as a log, change nothing that is served.
-			if changed = wasRead || event.Op != fsnotify.Write; wasRead {
+			if changed = wasRead || event.Op != fsnotify.Write && !Within(name, OwnFolder); wasRead {
 				touched[name] = true
 			}
 		}

@@ -84,7 +84,7 @@ type Guard struct {
 func New(options Options, logger *slog.Logger) (g *Guard, err error) {
 	g = &Guard{
 		rateEverywhere: options.Rate != "" || len(options.TrustedProxies) > 0,
-		work:           make(chan struct{}, maxWork), patience: maxQueueTime,
+		work:           make(chan struct{}, MaxWork), patience: maxQueueTime,
 		logger: logger, accessLog: options.AccessLog, observer: options.Observer,
 	}
 	if g.origins, err = newOriginList(options); err != nil {
@@ -96,7 +96,7 @@ func New(options Options, logger *slog.Logger) (g *Guard, err error) {
 	if g.proxies, err = newProxyList(options.TrustedProxies); err != nil {
 		return nil, err
 	}
-	if g.limiter, err = limiterOf(options.Rate); err != nil {
+	if g.limiter, err = LimiterOf(options.Rate, 1); err != nil {
 		return nil, err
 	}
 	return g, nil

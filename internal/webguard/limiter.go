@@ -52,8 +52,8 @@ func (l *Limiter) Take(client Client) time.Duration {
 
 var periods = map[string]time.Duration{"s": time.Second, "m": time.Minute, "min": time.Minute, "h": time.Hour}
 
-// limiterOf reads Options.Rate. It returns nil for no limit.
-func limiterOf(given string) (*Limiter, error) {
+// LimiterOf reads a rate as in Options.Rate. It returns nil for no limit.
+func LimiterOf(given string, leastBurst int) (*Limiter, error) {
 	setting := cmp.Or(strings.ToLower(strings.ReplaceAll(given, " ", "")), defaultRate)
 	if setting == "off" {
 		return nil, nil
@@ -64,5 +64,5 @@ func limiterOf(given string) (*Limiter, error) {
 	if err != nil || count == 0 || period == 0 {
 		return nil, fmt.Errorf("%q is not a rate; give one such as 50/s, 600/m or 1000/h, or off", given)
 	}
-	return NewLimiter(int(count), period, int(count)*max(1, int(burstTime/period))), nil
+	return NewLimiter(int(count), period, max(leastBurst, int(count)*max(1, int(burstTime/period)))), nil
 }

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	maxWork      = 64
+	// MaxWork is how many requests are worked on at once.
+	MaxWork      = 64
 	maxQueueTime = 10 * time.Second
 )
 
