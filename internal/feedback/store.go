@@ -108,6 +108,18 @@ func (s *Store) changeMany(ctx context.Context, do func(*sql.Tx) error) error {
 	})
 }
 
+// query has no rows and no error where there is no store: reading does not make one.
+func (s *Store) query(ctx context.Context, query string, values ...any) (*sql.Rows, error) {
+	if exists, err := s.Exists(ctx); err != nil || !exists {
+		return nil, err
+	}
+	db, err := s.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return db.QueryContext(ctx, query, values...)
+}
+
 // A Filter chooses reports. An empty field chooses all.
 type Filter struct {
 	Statuses []Status
@@ -126,17 +138,11 @@ func (s *Store) Reports(ctx context.Context, filter Filter) iter.Seq2[Report, er
 		query += " AND status IN (" + strings.Join(places, ", ") + ")"
 	}
 	return func(yield func(Report, error) bool) {
-		if exists, err := s.Exists(ctx); err == nil && !exists { // reading makes no store
-			return
-		}
-		db, err := s.connect(ctx)
+		rows, err := s.query(ctx, query+" ORDER BY first_at, id", values...)
 		if err != nil {
 			yield(Report{}, err)
 			return
-		}
-		rows, err := db.QueryContext(ctx, query+" ORDER BY first_at, id", values...)
-		if err != nil {
-			yield(Report{}, err)
+		} else if rows == nil {
 			return
 		}
 		defer rows.Close()

@@ -4,8 +4,8 @@ import "context"
 
 // Ties lists each progress that unresolved reports with a tie have.
 func (s *Store) Ties(ctx context.Context) (ties []Progress, err error) {
-	rows, err := s.db.QueryContext(ctx, "SELECT DISTINCT status, branch, branch_commit, tie FROM docent_reports WHERE tie <> '' AND status <> 'resolved' ORDER BY tie, branch_commit")
-	if err != nil {
+	rows, err := s.query(ctx, "SELECT DISTINCT status, branch, branch_commit, tie FROM docent_reports WHERE tie <> '' AND status <> 'resolved' ORDER BY tie, branch_commit")
+	if rows == nil {
 		return nil, err
 	}
 	defer rows.Close()
