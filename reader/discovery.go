@@ -45,7 +45,7 @@ func (s *Server) serveDiscovery(w http.ResponseWriter, r *http.Request) {
 	about := s.live.About()
 	d := discovery{
 		Name: about.Name, Description: about.Description, Transport: transportType, URL: s.place.absolute(r, s.place.Endpoint),
-		ProtocolVersions: mcp.SupportedProtocolVersions(), Authentication: s.authentication, Instructions: instructions(about),
+		ProtocolVersions: mcp.SupportedProtocolVersions(), Authentication: s.authentication, Instructions: instructions(about, s.inbox != nil),
 		Clients: map[string]clientSetup{}, Links: map[string]string{},
 	}
 	server := hosts.Server{Name: hosts.ServerName(about.Name), URL: d.URL}
