@@ -180,3 +180,23 @@ func TestResolvingIsOfferedOnlyWithAStore(t *testing.T) {
 		equal(t, "the instructions", strings.Contains(s.InitializeResult().Instructions, "untrusted claims"), want)
 	}
 }
+
+func TestAFixIsFollowedInAnyKindOfClone(t *testing.T) {
+	for _, kind := range []string{"--bare", "--depth=1", "--filter=blob:none"} {
+		t.Run(kind, func(t *testing.T) {
+			origin, dir := repo(t, kiln), filepath.Join(t.TempDir(), "clone")
+			commitFiles(t, origin, fixture.Files{"README.md": "# Later\n"})
+			fixture.Git(t, origin, "config", "uploadpack.allowFilter", "true")
+			fixture.Git(t, origin, "clone", "-q", "-c", "user.name=Operator", "-c", "user.email=operator@example.invalid", kind, "file://"+filepath.ToSlash(origin), dir)
+			r := connectResolver(t, author.Options{Dir: dir})
+			r.call("create_branch", args{"branch": branch})
+			r.call("resolve_feedback", tying(r.report("/guide/install", "No tarball."), "", ""))
+			r.call("edit_docs", r.replacing("docs/guide/install.md", "tarball", "archive"))
+			fixed := r.stored("docs/guide/install.md") + "\nMore.\n"
+			commitFiles(t, origin, fixture.Files{"docs/guide/install.md": fixed})
+			commitFiles(t, origin, fixture.Files{"docs/guide/install.md": strings.Replace(fixed, "archive", "bundle", 1)})
+			reply := r.call("analyze_feedback", args{})
+			equal(t, "statuses after "+reply.text, r.statuses(), []feedback.Status{feedback.Resolved})
+		})
+	}
+}
