@@ -98,7 +98,7 @@ func feedbackExportCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&format, "format", "", "`jsonl|csv` (default: csv for a file that ends in .csv, else jsonl)")
 	command.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write")
-	choice := addReportFilters(command, "all")
+	choice, progress := addReportFilters(command, "all"), addRefreshFlags(command)
 	return onStore(command, func(ctx context.Context, call storeCall) error {
 		if format == "" && strings.EqualFold(filepath.Ext(output), ".csv") {
 			format = "csv"
@@ -111,6 +111,7 @@ func feedbackExportCommand() *cobra.Command {
 		if err = cmp.Or(err, call.needStore(ctx)); err != nil {
 			return err
 		}
+		progress.refresh(ctx, call)
 		if output == "-" {
 			return write(os.Stdout, reports)
 		}

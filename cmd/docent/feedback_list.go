@@ -78,7 +78,7 @@ func feedbackListCommand() *cobra.Command {
 		Args: needs(0, 1, "at most one folder"),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "write a line of JSON for each, as export does")
-	choice := addReportFilters(command, string(feedback.Open), string(feedback.InProgress))
+	choice, progress := addReportFilters(command, string(feedback.Open), string(feedback.InProgress)), addRefreshFlags(command)
 	return onStore(command, func(ctx context.Context, call storeCall) error {
 		reports, err := choice.from(ctx, call.store)
 		if err = cmp.Or(err, call.needStore(ctx)); errors.Is(err, errNoStore) {
@@ -87,6 +87,7 @@ func feedbackListCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
+		progress.refresh(ctx, call)
 		if asJSON {
 			return feedback.WriteJSONLines(os.Stdout, reports)
 		}
