@@ -39,7 +39,7 @@ const (
 
 func openPrivate(t *testing.T, options auth.Options, place reader.Place) opened {
 	t.Helper()
-	server, err := reader.Open(reader.Options{Source: fixture.Dir(t, privateSite), Auth: options, Place: place})
+	server, err := reader.Open(reader.Options{Source: fixture.Dir(t, privateSite), Auth: options, Place: place, Feedback: &reader.Feedback{}})
 	fixture.Must(t, err)
 	t.Cleanup(server.Close)
 	_, err = server.Wait(t.Context())

@@ -19,10 +19,11 @@ import (
 func TestLogsAndMetricsHoldNothingOfTheClients(t *testing.T) {
 	settings := fixture.Dir(t, fixture.Files{"o.yaml": "http:\n  log_format: json\n  access_log: true\n  allow_hosts: kiln.test\n  allow_origins: https://file.test\n"})
 	dir := stampedSite(t)
-	r := startReplica(t, dir, "--config", filepath.Join(settings, "o.yaml"), "--allow-origin", "https://flag.test")
+	r := startReplica(t, dir, "--config", filepath.Join(settings, "o.yaml"), "--allow-origin", "https://flag.test", "--feedback")
 	url := "http://" + r.address
 	exchange(url+"/mcp?hush", toolCallBody("search_docs", `{"query":"hush"}`), "Authorization: Bearer hush", "Host: kiln.test", "Origin: https://flag.test")
 	exchange(url+"/mcp", toolCallBody("read_page", `{"url":"/hush"}`))
+	exchange(url+"/mcp", toolCallBody("submit_feedback", `{"url":"/hush","kind":"missing","message":"hush"}`))
 	exchange(url+"/mcp", toolCallBody("hush", `{}`))
 	exchange(url+"/mcp", "{}", "Origin: https://file.test")
 	exchange(url+"/mcp", "[]")
@@ -34,15 +35,16 @@ func TestLogsAndMetricsHoldNothingOfTheClients(t *testing.T) {
 	m := r.metrics()
 	for name, want := range map[string]float64{
 		`docent_tool_calls_total{outcome="ok",tool="search_docs"}`: 1, `docent_tool_calls_total{outcome="not_found",tool="read_page"}`: 1,
-		`docent_http_refusals_total{reason="origin"}`: 1, `docent_http_refusals_total{reason="batch"}`: 1, `docent_http_refusals_total{reason="host"}`: 1,
-		`docent_http_requests_total{route="/",status="404"}`: 1, `docent_http_request_duration_seconds_count{route="/mcp"}`: 5, "docent_pages": stampedPages + 1,
+		`docent_tool_calls_total{outcome="ok",tool="submit_feedback"}`: 1,
+		`docent_http_refusals_total{reason="origin"}`:                  1, `docent_http_refusals_total{reason="batch"}`: 1, `docent_http_refusals_total{reason="host"}`: 1,
+		`docent_http_requests_total{route="/",status="404"}`: 1, `docent_http_request_duration_seconds_count{route="/mcp"}`: 6, "docent_pages": stampedPages + 1,
 	} {
 		if m[name] != want {
 			t.Errorf("%s is %v, want %v", name, m[name], want)
 		}
 	}
 	log := r.log()
-	if all := log + fmt.Sprint(m); strings.Contains(all, "hush") || strings.Count(log, `"msg":"request"`) != 7 || !strings.Contains(log, `"tool":"search_docs"`) {
+	if all := log + fmt.Sprint(m); strings.Contains(all, "hush") || strings.Count(log, `"msg":"request"`) != 8 || !strings.Contains(log, `"tool":"search_docs"`) {
 		t.Error(all)
 	}
 	for line := range strings.Lines(log) {

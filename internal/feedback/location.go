@@ -82,7 +82,7 @@ func prepareFolder(store string) error {
 	return os.WriteFile(ignore, append([]byte("*\n"), rules...), 0o600)
 }
 
-var passwordInDSN = regexp.MustCompile(`(?is)://[^/@]*:.*@|password\s*=`)
+var passwordInDSN = regexp.MustCompile(`(?is)://[^/]*:.*@|password\s*=`)
 
 // HasPassword reports whether a DSN, even a malformed one, seems to hold a password.
 func HasPassword(dsn string) bool {

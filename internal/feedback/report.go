@@ -127,6 +127,9 @@ func (r Report) settled(now time.Time) (Report, error) {
 	if r.LastAt.Before(r.FirstAt) {
 		r.LastAt = r.FirstAt
 	}
+	if r.FirstAt.Unix() < 0 || r.LastAt.UTC().Year() > 9999 {
+		return r, fmt.Errorf("its dates are not between the years %d and %d", 1970, 9999)
+	}
 	r.ID, r.Count, r.FirstAt, r.LastAt = r.fingerprint(), min(max(r.Count, 1), maxCount), stored(r.FirstAt), stored(r.LastAt)
 	return r, nil
 }

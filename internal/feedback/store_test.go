@@ -14,13 +14,15 @@ import (
 )
 
 // databases make an empty database of each kind. A build tag adds PostgreSQL.
-var databases = map[string]func(*testing.T) (dsn string){
-	"SQLite": func(t *testing.T) string { return filepath.Join(t.TempDir(), "odd name?#%20.db") },
+var databases = map[string]func(*testing.T) (newDatabase func() string){
+	"SQLite": func(t *testing.T) func() string {
+		return func() string { return filepath.Join(t.TempDir(), "odd name?#%20.db") }
+	},
 }
 
 func onEachDatabase(t *testing.T, test func(t *testing.T, newDatabase func() string)) {
 	for name, create := range databases {
-		t.Run(name, func(t *testing.T) { test(t, func() string { return create(t) }) })
+		t.Run(name, func(t *testing.T) { test(t, create(t)) })
 	}
 }
 
