@@ -31,7 +31,7 @@ func (l *locator) place(r *feedback.Report) triage.Place {
 	if m.Page == nil {
 		return triage.Place{}
 	}
-	return triage.Place{Page: m.Page.Path, Section: m.Anchor, Topic: l.Name + " " + m.Page.Title, Locale: m.Edition.Locale.Name}
+	return triage.Place{Page: m.Page.Path, Section: m.Anchor, Topic: l.Name + " " + m.Page.Title + " " + strings.ReplaceAll(m.Anchor, "-", " "), Locale: m.Edition.Locale.Name}
 }
 
 // find returns a report's page, if there is one, with an anchor only if that is a section's.

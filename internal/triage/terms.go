@@ -21,10 +21,15 @@ const (
 	name      = 2.0
 )
 
-// What is left of a term's weight where it is of the page's topic, or only in the suggested fix.
+// What is left of a term's weight, by where it stands and how many reports have it.
 const (
-	ofTopic = 0.4
-	ofFix   = 0.7
+	ofTopic  = 0.4
+	ofFix    = 0.7
+	ofSlug   = 0.6
+	ofUnique = 0.75
+	// ofCommon is not lower, since the words of the most frequent complaint are common too.
+	ofCommon = 0.6
+	rareUpTo = 8
 )
 
 type weighted struct {
@@ -54,6 +59,7 @@ type term struct {
 	spelling string
 	worth    float32
 	name     bool
+	reports  int
 	// at is its place in the vector that is being made, if that has it.
 	at int
 }
@@ -71,7 +77,7 @@ func newVocabulary() *vocabulary {
 	return &vocabulary{numbers: map[string]int32{}, analyzers: map[*search.Language]*search.Analyzer{}, topics: map[Place]map[string]bool{}}
 }
 
-// read returns a report's terms, as a vector of length 1.
+// read returns a report's terms, which are yet to be balanced.
 func (v *vocabulary) read(r *feedback.Report, place Place) vector {
 	analyzer := v.analyzer(languageOf(r.Message, place.Locale))
 	topic := v.topic(place, analyzer)
@@ -92,20 +98,40 @@ func (v *vocabulary) read(r *feedback.Report, place Place) vector {
 	add(r.Message, 1)
 	add(r.SuggestedFix, ofFix)
 	if place.Page == "" && r.Kind == feedback.Missing {
-		add(strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(routeOf(r))), 1)
+		// A word of both the made-up address and the message is the topic.
+		for t := range analyzer.Terms(slugSpaces.Replace(path.Base(routeOf(r)))) {
+			number := v.number(t)
+			v.add(number, 0)
+			v.making[v.terms[number].at].weight += float32(v.terms[number].worth * ofSlug)
+		}
 	}
 	if len(v.making) == 0 {
 		v.add(v.number(search.Term{Key: " " + wording(r)}), 1)
 	}
 	terms := slices.Clone(v.making.heaviest(termsPerGroup))
-	var squares float32
 	for _, t := range terms {
-		squares += float32(t.weight * t.weight)
+		v.terms[t.term].reports++
+	}
+	return terms
+}
+
+var slugSpaces = strings.NewReplacer("-", " ", "_", " ")
+
+// balance weighs a report's terms by how many reports have them, and gives the vector a length of 1.
+func (v *vocabulary) balance(terms vector) {
+	var squares float32
+	for i, t := range terms {
+		n := v.terms[t.term].reports
+		share := float32(ofUnique)
+		if n > 1 {
+			share = max(ofCommon, min(1, float32(math.Sqrt(math.Sqrt(rareUpTo/float64(n))))))
+		}
+		terms[i].weight *= share
+		squares += float32(terms[i].weight * terms[i].weight)
 	}
 	for i := range terms {
 		terms[i].weight /= float32(math.Sqrt(float64(squares)))
 	}
-	return terms
 }
 
 // add counts a term once, however often a report has it.

@@ -21,7 +21,7 @@ const countedRepeats = 4
 type Place struct {
 	// Page is the same for all the addresses of a page.
 	Page, Section string
-	// Topic has the words that any complaint about the page may use, such as its title.
+	// Topic has the words that any complaint about the page may use, such as its title and the section's heading.
 	Topic  string
 	Locale string
 }
@@ -66,6 +66,9 @@ func Group(reports []feedback.Report, locate func(*feedback.Report) Place) []Clu
 	var clusters []Cluster
 	joiner := newJoiner(words)
 	for _, ofPile := range groups {
+		for _, g := range ofPile {
+			words.balance(g.terms)
+		}
 		for _, g := range joiner.join(ofPile) {
 			clusters = append(clusters, g.cluster(ordered, places, words))
 		}

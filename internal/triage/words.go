@@ -12,7 +12,7 @@ import (
 const fillers = `
 	actual actually add after again all already always anymore anything anywhere appear back bad before belong better both cannot claim clarify
 	clear clearly confuse confusing correct correctly couldn cover current currently describe detail doc docs documentation documented e.g each either else
-	etc even ever every exist expect explain explanation find fix found get give given go got guide hard help however i.e inaccurate incorrect info
+	etc even ever every exist expect explain explanation find fix follow found get give given go got guide hard help however i.e inaccurate incorrect info
 	information instead issue know lack like list longer look make many may mean mention miss mistake more most much must need neither never no nor not note
 	nothing now nowhere obsolete one only other out outdated over page please problem provide read real really right said same say section see seem shouldn
 	show shown since somewhere stale state still suggest sure tell text thank thing think through told topic tried try tutorial unclear under understand
