@@ -81,6 +81,7 @@ func (s *Server) analyzeFeedback(ctx context.Context, args *analyzeArgs) (*analy
 			reply.NextOffset = &i
 			break
 		}
+		described.GoldenQuery.try(ctx, w.State)
 		reply.Clusters = append(reply.Clusters, described)
 	}
 	return reply, ctx.Err()

@@ -1,11 +1,13 @@
 package author
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/docent-mcp/docent/doctor"
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/feedback"
 	"github.com/docent-mcp/docent/internal/search"
@@ -74,16 +76,11 @@ const (
 	quotedText    = 500
 )
 
-// A goldenQuery is an entry for the list in docent.yaml.
-type goldenQuery struct {
-	Query string `json:"query"`
-	// Expect is empty in a draft for a page that is yet to be written.
-	Expect string `json:"expect"`
-}
-
 type draftedQuery struct {
-	goldenQuery
-	Passes bool `json:"passes"`
+	Query string `json:"query"`
+	// Expect is empty if the page is yet to be written.
+	Expect string `json:"expect"`
+	Passes bool   `json:"passes"`
 }
 
 func (l *locator) describe(c triage.Cluster) cluster {
@@ -113,8 +110,10 @@ func (l *locator) describe(c triage.Cluster) cluster {
 			}
 		}
 	}
-	if expected.Anchor = c.Section; query != "" {
-		d.GoldenQuery = l.draftQuery(query, expected)
+	if query != "" {
+		if d.GoldenQuery = (&draftedQuery{Query: query}); expected.Page != nil {
+			d.GoldenQuery.Expect = strings.TrimSuffix(l.nameOf(expected.Page)+"#"+c.Section, "#")
+		}
 	}
 	d.PRTitle, d.PRBody = d.draftPR()
 	return d
@@ -160,36 +159,20 @@ func (l *locator) likelyPage(query string, r *feedback.Report, about snapshot.Ma
 	return likely
 }
 
-// draftQuery asks a query as doctor would: in the expected page's edition, beside the other projects.
-func (l *locator) draftQuery(query string, expected snapshot.Match) *draftedQuery {
-	draft := &draftedQuery{goldenQuery: goldenQuery{Query: query}}
-	page, e := expected.Page, expected.Edition
-	if page == nil {
-		return draft
+// nameOf returns a name that finds a page and no other edition's.
+func (l *locator) nameOf(page *snapshot.Page) string {
+	if matches := snapshot.Find(l.Editions, page.Address); len(matches) > 0 && matches[0].Page == page {
+		return page.Address
 	}
-	draft.Expect = page.Address
-	if matches := snapshot.Find(l.Editions, page.Address); len(matches) == 0 || matches[0].Page != page {
-		draft.Expect = page.Path
+	return page.Path
+}
+
+// try asks a drafted query as doctor would. One that cannot be asked does not pass.
+func (q *draftedQuery) try(ctx context.Context, base *snapshot.State) {
+	if q != nil && q.Expect != "" {
+		failure, err := doctor.TryGoldenQuery(ctx, base, config.GoldenQuery{Query: q.Query, Expect: q.Expect})
+		q.Passes = failure == nil && err == nil
 	}
-	if expected.Anchor != "" {
-		draft.Expect += "#" + expected.Anchor
-	}
-	request := search.Request{Query: query, BySection: expected.Anchor != "", Limit: config.DefaultRank}
-	hits := e.Index.Search(request).Hits
-	ahead := slices.IndexFunc(hits, func(h search.Hit) bool {
-		return e.Pages[h.Page] == page && (!request.BySection || page.Sections[h.Section].Anchor == expected.Anchor)
-	})
-	if ahead < 0 {
-		return draft
-	}
-	score := hits[ahead].Score
-	for _, project := range l.Projects {
-		if project.Name != e.Project.Name {
-			ahead += len(slices.DeleteFunc(project.Editions[0].Index.Search(request).Hits, func(h search.Hit) bool { return h.Score <= score }))
-		}
-	}
-	draft.Passes = ahead < config.DefaultRank
-	return draft
 }
 
 // draftPR uses no word of a report.

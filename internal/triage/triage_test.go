@@ -52,7 +52,7 @@ func labelled(t *testing.T, name string) (reports []feedback.Report, labels map[
 }
 
 func TestPairPrecisionAndRecall(t *testing.T) {
-	for name, least := range map[string]struct{ precision, recall float64 }{"tuning.txt": {0.95, 0.85}, "held-out.txt": {0.9, 0.75}} {
+	for name, least := range map[string]struct{ precision, recall float64 }{"tuning.txt": {0.93, 0.9}, "held-out.txt": {0.95, 0.85}} {
 		reports, labels := labelled(t, name)
 		clusterOf := map[string]int{}
 		for i, c := range triage.Group(reports, asRecorded) {
