@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 )
 
@@ -11,8 +12,8 @@ var likenesses = []float32{0.7, 0.45, 0.3, 0.22}
 
 // These bound the work for one report, whatever the others are like.
 const (
-	groupsPerTerm = 24
-	compared      = 8
+	groupsPerTerm = 12
+	compared      = 4
 	termsPerGroup = 48
 )
 
@@ -40,12 +41,34 @@ func newJoiner(words *vocabulary) *joiner {
 }
 
 func (j *joiner) join(groups []*group) []*group {
+	groups = j.fold(groups)
 	for _, least := range likenesses {
 		if len(groups) > 1 {
 			groups = j.round(groups, least)
 		}
 	}
 	return groups
+}
+
+// fold joins the reports that have the same telling terms, however many others come between them.
+func (j *joiner) fold(groups []*group) (kept []*group) {
+	first := make(map[string]*group, len(groups))
+	var key []byte
+	for _, g := range groups {
+		key = append(append(key[:0], g.section...), 0)
+		tells := slices.ContainsFunc(g.terms, func(t weighted) bool { return j.words.terms[t.term].worth >= plainWord })
+		for _, t := range g.terms {
+			if !tells || j.words.terms[t.term].worth > filler {
+				key = binary.AppendVarint(key, int64(t.term))
+			}
+		}
+		if same := first[string(key)]; same != nil {
+			j.absorb(same, g)
+		} else {
+			first[string(key)], kept = g, append(kept, g)
+		}
+	}
+	return kept
 }
 
 // round adds each group to the earlier one that is most like it, if any is enough so.

@@ -145,6 +145,20 @@ func TestManyComplaintsAboutOnePageStayApart(t *testing.T) {
 	}
 }
 
+func TestTheSameWordsMeetAmongManyThatShareSome(t *testing.T) {
+	var reports []feedback.Report
+	for _, form := range []string{"%s %s", "The docs are wrong on %s and %s"} {
+		for i := range 1600 {
+			reports = append(reports, report(len(reports), "a", fmt.Sprintf(form, word(i%40), word(40+i/40))))
+		}
+	}
+	for _, c := range triage.Group(reports, asRecorded) {
+		if half := c.Count / 2; c.Count%2 != 0 || c.Reports[half].FirstAt.Unix() != c.Reports[0].FirstAt.Unix()+1600 {
+			t.Fatalf("%q lacks its other wording", c.Reports[0].Message)
+		}
+	}
+}
+
 func TestRepeatsDoNotBuryWordings(t *testing.T) {
 	reports := []feedback.Report{report(0, "a", "the logo is blurry"), report(1, "a", "the checksum differs"), report(2, "a", "the proxy hangs")}
 	reports[0].Count, reports[2].Count = 1000, 2
