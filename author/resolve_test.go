@@ -28,7 +28,7 @@ func connectResolver(t *testing.T, options author.Options) resolver {
 	t.Helper()
 	store, err := feedback.OpenStore(t.Context(), filepath.Join(t.TempDir(), "feedback.db"))
 	fixture.Must(t, err)
-	t.Cleanup(func() { store.Close() })
+	t.Cleanup(func() { _ = store.Close() })
 	options.Feedback = store
 	return resolver{connect(t, options), store}
 }

@@ -27,7 +27,7 @@ type clone struct {
 func newStore(t *testing.T) *feedback.Store {
 	store, err := feedback.OpenStore(t.Context(), filepath.Join(t.TempDir(), "feedback.db"))
 	fixture.Must(t, err)
-	t.Cleanup(func() { store.Close() })
+	t.Cleanup(func() { _ = store.Close() })
 	return store
 }
 
