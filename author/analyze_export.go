@@ -57,7 +57,7 @@ func openOwnFile(dir, name string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	parts := strings.Split(name, "/")
 	if slices.ContainsFunc(parts, func(part string) bool { return text.FoldName(part) == text.FoldName(".git") }) {
 		return nil, fs.ErrPermission

@@ -104,6 +104,20 @@ func TestAnalysisFollowsAPage(t *testing.T) {
 	expect("1 of 2  gone")
 }
 
+func TestAClustersIDOutlastsFurtherReports(t *testing.T) {
+	r := startResolver(t, nil)
+	r.report("/guide/install", "The apt repository is gone")
+	before, _ := r.analyse(args{})
+	r.report("/guide/install.md#debian", "No such repository for apt")
+	r.report("/guide/install", "The tarball has a bad checksum")
+	r.refused("resolve_feedback", args{"branch": branch, "ids": []string{"c-" + before[0].ID}}, "not_found", "no cluster")
+	r.call("resolve_feedback", args{"branch": branch, "ids": []string{before[0].ID}})
+	for status, count := range map[string]int{"in_progress": 2, "open": 1} {
+		after, _ := r.analyse(args{"status": status})
+		equal(t, status, []int{len(after), after[0].Count}, []int{1, count})
+	}
+}
+
 func TestAnalysisReadsOnlyExportsInTheProject(t *testing.T) {
 	s := start(t, kiln)
 	const export = `[{"url": "/", "kind": "other", "message": "hunter2"}]`
