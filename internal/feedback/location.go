@@ -39,6 +39,8 @@ func InProject(dir string) (*Store, error) {
 		if root = git.WorkTree; root == "" {
 			return nil, ErrNoProject
 		}
+	} else {
+		root = holderOfStore(root)
 	}
 	name := filepath.Join(root, source.OwnFolder, projectFile)
 	if err := refuseLinks(name); err != nil {
@@ -49,6 +51,20 @@ func InProject(dir string) (*Store, error) {
 		s.inProject = true
 	}
 	return s, err
+}
+
+// holderOfStore lets a project without git and its docs folder share a store, since either may be served.
+func holderOfStore(dir string) string {
+	other := filepath.Join(dir, "docs")
+	if filepath.Base(dir) == "docs" {
+		other = filepath.Dir(dir)
+	}
+	for _, candidate := range []string{dir, other} {
+		if _, err := os.Lstat(filepath.Join(candidate, source.OwnFolder, projectFile)); err == nil {
+			return candidate
+		}
+	}
+	return dir
 }
 
 // refuseLinks keeps a repository from choosing which file is written.

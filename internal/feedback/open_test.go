@@ -65,6 +65,14 @@ func TestAProjectHasOneStoreThatGitIgnores(t *testing.T) {
 	}
 }
 
+func TestWithoutGitAProjectAndItsDocsFolderShareAStore(t *testing.T) {
+	for _, folders := range [][2]string{{".", "docs"}, {"docs", "."}} {
+		dir := fixture.Dir(t, fixture.Files{"docs/a.md": "# A\n"})
+		submit(t, inProject(t, filepath.Join(dir, folders[0])), "one", glaze)
+		equal(t, "reports", len(all(t, inProject(t, filepath.Join(dir, folders[1])), Filter{})), 1)
+	}
+}
+
 func TestARepositoryCannotRedirectTheStore(t *testing.T) {
 	for _, name := range []string{".docent", ".docent/feedback.db", ".docent/feedback.db-wal", ".docent/feedback.db-shm", ".docent/.gitignore"} {
 		dir, outside := t.TempDir(), t.TempDir()
