@@ -34,6 +34,9 @@ linters:
         - (net.Conn).Close
         - (*io.PipeWriter).Close
         - (*os.File).Close
+        - (*github.com/docent-mcp/docent/internal/feedback.Store).Close
+        - (*database/sql.Stmt).Close
+        - (*database/sql.Rows).Close
         - (*github.com/go-git/go-git/v5/storage/filesystem.ObjectStorage).Close
         - (*github.com/modelcontextprotocol/go-sdk/mcp.ClientSession).Close
     gosec:

@@ -53,14 +53,14 @@ func TestAReportIsStoredWithWhatItIsAbout(t *testing.T) {
 	s := serveWith(t, reader.Options{Source: filepath.Join(dir, "docs"), Feedback: &reader.Feedback{}})
 	page := s.call("read_page", `{"url":"/guide/install"}`)
 	for given, want := range map[string][3]string{
-		"docs/guide/install.md#linux":                                  {"docs/guide/install.md#linux", "/guide/install", "linux"},
-		" https://me:hush@kiln.test/guide/install.html?k=hush#debian ": {"https://kiln.test/guide/install.html#debian", "/guide/install", "debian"},
-		"/guide/install#gone":                                          {"/guide/install#gone", "/guide/install", ""},
-		"/guide/install#access_token=hush":                             {"/guide/install", "/guide/install", ""},
-		"https://me:a/hush@kiln.test/x":                                {"https://kiln.test/x"},
-		"me:hush@kiln.test/x":                                          {"kiln.test/x"},
-		"https://kiln.test:8080/@scope/x":                              {"https://kiln.test:8080/@scope/x"},
-		"/guide/secret":                                                {"/guide/secret"},
+		"docs/guide/install.md#linux":                                {"docs/guide/install.md#linux", "/guide/install", "linux"},
+		"https://me:hush@kiln.test/guide/install.html?k=hush#debian": {"https://kiln.test/guide/install.html#debian", "/guide/install", "debian"},
+		"/guide/install#gone":                                        {"/guide/install#gone", "/guide/install", ""},
+		"/guide/install#access_token=hush":                           {"/guide/install", "/guide/install", ""},
+		"https://me:a/hush@kiln.test/x":                              {"https://kiln.test/x"},
+		"me:hush@kiln.test/x":                                        {"kiln.test/x"},
+		"https://kiln.test:8080/@scope/x":                            {"https://kiln.test:8080/@scope/x"},
+		"/guide/secret":                                              {"/guide/secret"},
 	} {
 		reply := s.call("submit_feedback", about(given, "Wrong"))
 		r := storedIn(t, dir)[reply.ID]

@@ -83,8 +83,8 @@ func (d *decoder) readCSV() error {
 		row, err := in.Read()
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 			return fmt.Errorf("line %d: %w", fault.StartLine, fault.Err)
-		} else if err != nil {
-			return nil // a string has no other fault than its end
+		} else if errors.Is(err, io.EOF) { // a string has no other fault
+			return nil
 		}
 		cells := make([]string, len(places))
 		for i, place := range places {
