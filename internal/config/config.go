@@ -45,6 +45,9 @@ type Config struct {
 	GoldenQueries []GoldenQuery     `yaml:"golden_queries"`
 
 	MCP MCP `yaml:"mcp"`
+	// Tools turns tools on or off, by name.
+	Tools    map[string]bool `yaml:"tools"`
+	Examples []Example       `yaml:"examples"`
 
 	keys map[string]int
 }
@@ -56,6 +59,15 @@ type MCP struct {
 
 // Off reports whether the endpoint is turned off.
 func (m MCP) Off() bool { return m.Enabled != nil && !*m.Enabled }
+
+// An Example is a folder of source files that agents may read.
+type Example struct {
+	Name        string `yaml:"name"`
+	Path        string `yaml:"path"`
+	Description string `yaml:"description"`
+	// Pages are the addresses or source paths of the pages that explain it.
+	Pages []string `yaml:"pages"`
+}
 
 // A GoldenQuery is a question whose answer must stay easy to find.
 type GoldenQuery struct {
@@ -121,6 +133,9 @@ func Parse(name, content string) (Config, error) {
 	}
 	for i := range c.Projects {
 		file.namedFolder("projects", i, c.Projects[i].Name, &c.Projects[i].Path)
+	}
+	for i := range c.Examples {
+		file.namedFolder("examples", i, c.Examples[i].Name, &c.Examples[i].Path)
 	}
 	for i, r := range c.Redirects {
 		if !strings.HasPrefix(r.From, "/") || r.To == "" {

@@ -141,6 +141,9 @@ func (b *Builder) place(plan *Plan) []placedSite {
 // default version: the older ones that its tree holds are other refs' to serve.
 func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSite, further bool) ([]*Edition, []text.Problem) {
 	contents, table, problems := placed.contents, placed.table, placed.problems
+	attached := &gathering{tree: plan.tree, table: table}
+	attached.run()
+	problems = append(problems, attached.problems...)
 	scopes := table.scopes(further)
 	pages := slices.DeleteFunc(slices.Clone(table.pages), func(p *Page) bool {
 		return further && p.placement.Version != "" && p.placement.Version != scopes[0].Version
@@ -158,7 +161,7 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 	} else {
 		problems = append(problems, problemsOf(pages, contents)...)
 	}
-	revision := plan.tree.Revision(inputsOf(contents))
+	revision := plan.tree.Revision(inputsOf(contents, attached.inputs))
 	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
 
 	if !further && !b.pagesOnly {
@@ -206,8 +209,13 @@ func (b *Builder) remember(c *content) {
 	}
 }
 
-func inputsOf(contents []*content) func(func(source.Input) bool) {
+func inputsOf(contents []*content, attached []source.Input) func(func(source.Input) bool) {
 	return func(yield func(source.Input) bool) {
+		for _, in := range attached {
+			if !yield(in) {
+				return
+			}
+		}
 		for _, c := range contents {
 			if !yield(c.input) {
 				return

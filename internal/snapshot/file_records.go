@@ -77,7 +77,8 @@ type siteRecord struct {
 	// withheld holds a digest of each address that no redirect may give away.
 	withheld []string
 	// aliases counts the first redirects, which are pages' own old addresses.
-	aliases int
+	aliases     int
+	attachments []*Attachment
 }
 
 func (r *siteRecord) fields(c *record.Coder) {
@@ -94,6 +95,12 @@ func (r *siteRecord) fields(c *record.Coder) {
 	record.Values(c, &r.withheld, (*record.Coder).String)
 	record.Int(c, &r.aliases)
 	c.Require(r.aliases >= 0 && r.aliases <= len(r.redirects), "a count of aliases")
+	record.List(c, &r.attachments, func(a **Attachment) {
+		if c.Reading() {
+			*a = &Attachment{}
+		}
+		(*a).fields(c)
+	})
 }
 
 type pageRecord struct {

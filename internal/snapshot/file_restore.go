@@ -127,7 +127,7 @@ func (u *unpacker) table(r *siteRecord) *addresses {
 		Origin: r.origin, Base: r.base, Root: r.root, LinksOmitBase: r.linksOmitBase,
 		Versions: r.versions, Locales: r.locales, Guesses: r.guesses, Redirects: r.redirects[r.aliases:],
 	}, len(r.pages))
-	t.redirects = r.redirects
+	t.redirects, t.attachments = r.redirects, r.attachments
 	for _, digest := range r.withheld {
 		t.withheldRoutes[digest] = true
 	}
@@ -166,6 +166,9 @@ func (u *unpacker) edition(r *editionRecord) *Edition {
 	cost, listed := int64(editionCost+4*len(t.pages)+len(t.site.Name)+len(t.site.Instructions)), 0
 	for _, redirect := range t.redirects { // each edition hashes them
 		cost += int64(len(redirect.From) + len(redirect.To) + len(redirect.ToFile) + 1)
+	}
+	for _, a := range t.attachments {
+		cost += int64(listingCost + len(a.Kind) + len(a.Group) + len(a.Name))
 	}
 	for _, page := range t.pages {
 		if !e.has(page) || !u.Require(page.Document != nil, "an edition's page") {

@@ -141,6 +141,7 @@ func (p packer) site(t *addresses, secret secrets) siteRecord {
 		name: s.Name, description: s.Description, instructions: s.Instructions,
 		origin: s.Origin, base: s.Base, root: s.Root, linksOmitBase: s.LinksOmitBase, versions: s.Versions, locales: s.Locales,
 		redirects: t.publishedRedirects(), aliases: len(t.redirects) - len(s.Redirects), withheld: t.reachableWithheld(),
+		attachments: t.attachments,
 	}
 	for _, guess := range s.Guesses {
 		guess.Message = secret.redact(guess.Message)

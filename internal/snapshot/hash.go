@@ -83,6 +83,14 @@ func (r *preimage) addEdition(e *Edition) {
 	for _, redirect := range redirects {
 		r.add(redirect.From, redirect.To, source.Rel(redirect.ToFile, s.Root))
 	}
+	r.addAttachments(e.addresses.attachments)
+	for _, example := range e.Examples() {
+		r.add(example.Name, example.Description)
+		r.count(len(example.Pages))
+		for _, page := range example.Pages {
+			r.add(page.URL)
+		}
+	}
 }
 
 func (r *preimage) addNavigation(e *Edition, nodes []*Node) {

@@ -16,7 +16,7 @@ import (
 func (s *State) reworded(tree *source.Tree, changes []source.Change) *State {
 	changed := map[string]bool{}
 	for _, change := range changes {
-		if change.Remove || !markdown.IsFileName(change.Path) || s.settings.HasRead(change.Path) {
+		if change.Remove || !markdown.IsFileName(change.Path) || s.settings.HasRead(change.Path) || s.attaches(change.Path) {
 			return nil
 		}
 		if _, in, err := s.Tree.Read(change.Path); err != nil || in.Target() != change.Path {
@@ -48,6 +48,12 @@ func (s *State) reworded(tree *source.Tree, changes []source.Change) *State {
 		next.gatherProblems()
 	}
 	return next
+}
+
+func (s *State) attaches(name string) bool {
+	return slices.ContainsFunc(s.Projects, func(p *Project) bool {
+		return slices.ContainsFunc(p.table().attachments, func(a *Attachment) bool { return a.Path == name })
+	})
 }
 
 // isComposite reports whether a content is made from another file than its own.

@@ -19,6 +19,7 @@ const (
 	KindAddresses   = "addresses"
 	KindConfig      = "config"
 	KindContracts   = "contracts"
+	KindExamples    = "examples"
 	KindFrontMatter = "front-matter"
 	KindIncludes    = "includes"
 	KindProvenance  = "provenance"

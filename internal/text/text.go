@@ -31,6 +31,11 @@ func Decode(data []byte) string {
 	return lineEnds.Replace(s)
 }
 
+// IsText reports whether Decode loses nothing of a file but its encoding and line ends.
+func IsText(data []byte) bool {
+	return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 || bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
+}
+
 // Length counts characters (code points), the unit of every size in a reply.
 func Length(s string) int { return utf8.RuneCountInString(s) }
 
