@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-var configChecks = []*check{configCheck, guessesCheck, filesCheck}
+var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck}
 
 var configCheck = &check{
 	name: "config", severity: Error, ofLayout: true,
@@ -84,4 +85,13 @@ var filesCheck = &check{
 	name: "files", severity: Error,
 	summary: "A file or folder cannot be read, is not text, or is a link that is not followed.",
 	hint:    `mend it, or list it under "exclude" in docent.yaml`,
+}
+
+var examplesCheck = &check{
+	name: text.KindExamples, severity: Error,
+	summary: "An example in `docent.yaml` has no files, is too large, or names a page that is not served.",
+	hint:    "correct the example",
+	applies: func(s *subject) bool {
+		return slices.ContainsFunc(s.snap.Projects, func(p *snapshot.Project) bool { return len(p.Site.Config.Examples) > 0 })
+	},
 }

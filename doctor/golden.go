@@ -52,7 +52,9 @@ var goldenQueriesCheck = &check{
 }
 
 func askAll(p *pass, snap *snapshot.Snapshot, queries []goldenQuery) error {
-	session, err := inProcess(reader.Over(snap)).Connect(p.ctx, identity, "")
+	searchable := *snap
+	searchable.Tools = nil // the ranking is the same in whichever tools are on
+	session, err := inProcess(reader.Over(&searchable)).Connect(p.ctx, identity, "")
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -149,7 +147,7 @@ func (inv *inventory) fill(ctx context.Context, session *mcp.ClientSession, buil
 // trySamples reads pages, to see that their text has the catalog's hash, and
 // lists and searches where the first is.
 func (p *probe) trySamples(ctx context.Context, session *mcp.ClientSession, samples []sample) {
-	if len(samples) == 0 {
+	if len(samples) == 0 || slices.ContainsFunc([]string{"read_page", "list_docs", "search_docs"}, p.want.Tools.Off) {
 		return
 	}
 	const hint = "a cache or proxy may alter the replies, or replicas differ; restart the server and compare again"
@@ -159,7 +157,7 @@ func (p *probe) trySamples(ctx context.Context, session *mcp.ClientSession, samp
 			p.reportFailure("reading "+s.Path, err)
 			return
 		}
-		if sum := sha256.Sum256([]byte(content)); hex.EncodeToString(sum[:]) != s.SHA256() {
+		if text.SHA256(content) != s.SHA256() {
 			p.wrongAnswer(Error, s.Path, hint, "altered: the text that the server gives does not have the hash in its catalog")
 		}
 	}

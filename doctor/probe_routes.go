@@ -3,8 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -195,13 +193,12 @@ func (p *probe) tryPage(ctx context.Context, ask request, s sample) error {
 	got, err := p.expect(ctx, http.StatusOK, ask)
 	wanted := cmp.Or(ask.header.Get("Accept"), "text/markdown")
 	_, content, _ := strings.Cut(got.body, "\n") // the line that points to llms.txt
-	sum := sha256.Sum256([]byte(content))
 	switch {
 	case err != nil:
 		return err
 	case got.mediaType != wanted:
 		return fmt.Errorf("answers with %q, not %q", got.mediaType, wanted)
-	case wanted == "text/markdown" && hex.EncodeToString(sum[:]) != s.SHA256():
+	case wanted == "text/markdown" && text.SHA256(content) != s.SHA256():
 		return errors.New("is not the text that the catalog has the hash of")
 	}
 	return nil

@@ -2,8 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
 	"strings"
 
@@ -29,6 +27,8 @@ type Catalog struct {
 	OtherScopes []otherScope `json:"otherScopes"`
 	// Editions are all that is served, defaults first. Only CatalogURI itself has them.
 	Editions []CatalogEdition `json:"editions,omitempty"`
+	// Examples are in the first stretch.
+	Examples []ExampleSummary `json:"examples,omitempty"`
 	stamped
 }
 
@@ -60,10 +60,7 @@ func PageURI(address string) string {
 }
 
 // HashURI gives what stands for an unlisted page's URI in a catalog.
-func HashURI(uri string) string {
-	sum := sha256.Sum256([]byte(uri))
-	return hex.EncodeToString(sum[:])
-}
+func HashURI(uri string) string { return text.SHA256(uri) }
 
 func (v view) catalog(uri string) (string, Provenance, error) {
 	_, rawQuery, _ := strings.Cut(uri, "?")
@@ -98,6 +95,13 @@ func (v view) catalogListed(c *Catalog, cursor string) error {
 		return err
 	}
 	c.Total, c.NextCursor, c.OtherScopes, c.stamped = list.Total, list.NextCursor, list.OtherScopes, list.stamped
+	for _, e := range list.editions {
+		for _, example := range e.Examples() {
+			if cursor == "" {
+				c.Examples = append(c.Examples, summarise(example))
+			}
+		}
+	}
 	for _, listed := range list.Pages {
 		c.Pages = append(c.Pages, CatalogPage{URL: listed.URL, Path: listed.Path, Title: listed.Title, URI: PageURI(listed.page.Address), SHA256: listed.page.SHA256()})
 	}

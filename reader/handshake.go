@@ -3,6 +3,8 @@ package reader
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,6 +14,13 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
+// steps are left out where a tool that they name is turned off.
+const steps = `1. Search: get_context answers a question in one call; search_docs finds pages and search_sections finds sections. Use the docs' own words and exact identifiers, and try other words if the hits are poor.
+2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
+3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something. If the user is on another version, pass it as version: otherScopes in list_docs has those that are served.`
+
+var toolName = regexp.MustCompile(`[a-z]+_[a-z_]+`)
+
 // instructions keeps its own part short, since some clients cut at 2 KB and
 // the site's part comes after it.
 func instructions(s snapshot.About, takesFeedback bool) string {
@@ -20,11 +29,13 @@ func instructions(s snapshot.About, takesFeedback bool) string {
 	if s.Description != "" {
 		out.WriteString(" " + text.Shorten(text.OneLine(s.Description), 160))
 	}
-	out.WriteString(` Prefer it to what you remember.
-1. Search: get_context answers a question in one call; search_docs finds pages and search_sections finds sections. Use the docs' own words and exact identifiers, and try other words if the hits are poor.
-2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
-3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something. If the user is on another version, pass it as version: otherScopes in list_docs has those that are served.`)
-	if takesFeedback {
+	out.WriteString(" Prefer it to what you remember.\n")
+	if slices.ContainsFunc(toolName.FindAllString(steps, -1), s.Tools.Off) {
+		out.WriteString("Search, read what you rely on, and cite its url. Each reply's provenance names the version and commit.")
+	} else {
+		out.WriteString(steps)
+	}
+	if takesFeedback && !s.Tools.Off(submitFeedbackTool.Name) {
 		out.WriteString("\n" + feedbackInstruction)
 	}
 	if s.RequireVersion {

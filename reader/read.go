@@ -7,6 +7,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -67,6 +68,10 @@ func (v view) readPage(args readPageArgs) (*readPageReply, error) {
 	if err != nil {
 		return nil, err
 	}
+	return v.readMatch(match, args)
+}
+
+func (v view) readMatch(match snapshot.Match, args readPageArgs) (*readPageReply, error) {
 	if match.RedirectsTo != "" {
 		reply := &readPageReply{pageRef: pageRef{URL: args.URL}, RedirectsTo: match.RedirectsTo}
 		reply.cite(v, match.Edition)

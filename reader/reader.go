@@ -101,6 +101,7 @@ type Server struct {
 	// offered is what the tools were last registered for, and tools are those.
 	offered *offer
 	tools   atomic.Pointer[[]*mcp.Tool]
+	derived atomic.Pointer[derived]
 
 	// files are those of the last snapshot that was asked for one.
 	files atomic.Pointer[agentfiles.Site]
@@ -144,6 +145,7 @@ func Open(options Options) (*Server, error) {
 // prepare is told of a snapshot just before it is served.
 func (s *Server) prepare(snap *snapshot.Snapshot) {
 	s.offerTools(snap)
+	s.derived.Store(&derived{snapshot: snap})
 	s.files.Store(nil) // or they keep the old one in memory
 }
 
@@ -153,7 +155,7 @@ func Over(snap *snapshot.Snapshot) *Server {
 	whole := *snap
 	whole.NoMCP = false // its tools are still served on stdio, so they are still checked
 	s.live = snapshot.Fixed(&whole)
-	s.offerTools(snap)
+	s.prepare(&whole)
 	return s
 }
 

@@ -102,6 +102,8 @@ type pageHit struct {
 	MatchedTerms []string `json:"matchedTerms"`
 	Score        float64  `json:"score"`
 	hitFacts
+
+	hit hit
 }
 
 type sectionHit struct {
@@ -121,7 +123,7 @@ func (v view) searchDocs(args searchDocsArgs) (*searchReply[*pageHit], error) {
 		page := hit.page()
 		return &pageHit{
 			pageRef: refTo(page), Section: page.SectionID(hit.Section), MatchedTerms: hit.MatchedTerms(),
-			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit),
+			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit), hit: hit,
 		}
 	})
 }

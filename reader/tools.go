@@ -2,6 +2,8 @@ package reader
 
 import (
 	"context"
+	"reflect"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -9,78 +11,91 @@ import (
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
-// An offer is what decides which tools are listed, and with which arguments.
-type offer struct {
-	code, requireVersion bool
-	// There is more than one of these:
-	projects, versions, locales bool
-}
-
-func offerOf(snap *snapshot.Snapshot) offer {
-	o := offer{requireVersion: snap.RequireVersion, projects: len(snap.Projects) > 1}
-	for _, e := range snap.Editions {
-		o.code = o.code || e.HasCode
-		o.versions = o.versions || e.Version != e.Project.Editions[0].Version
-		o.locales = o.locales || e.Locale.Name != snap.Editions[0].Locale.Name
-	}
-	return o
-}
-
-// An offeredTool is a tool that a snapshot may or may not give something to do.
-type offeredTool struct {
+// A publicTool is a tool that a snapshot may or may not give something to do.
+type publicTool struct {
 	name   string
-	wanted bool
+	wanted func(*snapshot.Snapshot) bool
 	add    func(*Server) *mcp.Tool
 }
 
-func (o offer) tools() []offeredTool {
-	return []offeredTool{
-		offered(true, searchDocsTool, view.searchDocs),
-		offered(true, searchSectionsTool, view.searchSections),
-		offered(true, getContextTool, view.getContext),
-		offered(true, readPageTool, view.readPage),
-		offered(true, getSectionsTool, view.getSections),
-		offered(true, listDocsTool, view.listDocs),
-		offered(true, getNavigationTool, view.getNavigation),
-		offered(o.code, getCodeExamplesTool, view.getCodeExamples),
-		offered(o.versions, getChangesTool, view.getChanges),
-		offered(o.projects, listProjectsTool, view.listProjects),
+func publicTools() []publicTool {
+	return []publicTool{
+		offered(always, searchDocsTool, view.searchDocs),
+		offered(always, searchSectionsTool, view.searchSections),
+		offered(always, getContextTool, view.getContext),
+		offered(always, readPageTool, view.readPage),
+		offered(always, getSectionsTool, view.getSections),
+		offered(always, listDocsTool, view.listDocs),
+		offered(always, getNavigationTool, view.getNavigation),
+		offered(anyEdition(func(e *snapshot.Edition) bool { return e.HasCode }), getCodeExamplesTool, view.getCodeExamples),
+		offered(anyEdition(hasExamples), getExampleTool, view.getExample),
+		offered(anyEdition(func(e *snapshot.Edition) bool { return e.Version != e.Project.Editions[0].Version }), getChangesTool, view.getChanges),
+		offered(hasProjects, listProjectsTool, view.listProjects),
+		offered(wantsConnector, searchTool, view.search),
+		offered(wantsConnector, fetchTool, view.fetch),
 	}
 }
 
-func offered[Args scoped, Reply stampable](wanted bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) offeredTool {
-	return offeredTool{tool.Name, wanted, func(s *Server) *mcp.Tool {
-		return addTool(s, tool, func(_ context.Context, v view, args Args) (Reply, error) { return handle(v, args) })
+func always(*snapshot.Snapshot) bool { return true }
+
+func hasProjects(snap *snapshot.Snapshot) bool { return len(snap.Projects) > 1 }
+
+// wantsConnector takes either name for both, since neither is of use alone.
+func wantsConnector(snap *snapshot.Snapshot) bool {
+	return snap.Tools[searchTool.Name] || snap.Tools[fetchTool.Name]
+}
+
+func anyEdition(has func(*snapshot.Edition) bool) func(*snapshot.Snapshot) bool {
+	return func(snap *snapshot.Snapshot) bool { return slices.ContainsFunc(snap.Editions, has) }
+}
+
+func offered[Args scoped, Reply stampable](wanted func(*snapshot.Snapshot) bool, tool mcpserver.Tool, handle func(view, Args) (Reply, error)) publicTool {
+	return offeredWithContext(wanted, tool, func(v view, _ context.Context, args Args) (Reply, error) { return handle(v, args) })
+}
+
+// offeredWithContext is for a tool that may take long enough to be cancelled.
+func offeredWithContext[Args scoped, Reply stampable](wanted func(*snapshot.Snapshot) bool, tool mcpserver.Tool, handle func(view, context.Context, Args) (Reply, error)) publicTool {
+	return publicTool{tool.Name, wanted, func(s *Server) *mcp.Tool {
+		return addTool(s, tool, func(ctx context.Context, v view, args Args) (Reply, error) { return handle(v, ctx, args) })
 	}}
 }
 
-// ToolNames are the tools that a server of the snapshot lists.
+// ToolNames are the tools that a server of the snapshot lists, besides the one for feedback.
 func ToolNames(snap *snapshot.Snapshot) (names []string) {
-	for _, tool := range offerOf(snap).tools() {
-		if tool.wanted {
+	for _, tool := range publicTools() {
+		if !snap.Tools.Off(tool.name) && tool.wanted(snap) {
 			names = append(names, tool.name)
 		}
 	}
 	return names
 }
 
+// An offer is what decides which tools are listed, and with which arguments.
+type offer struct {
+	names          []string
+	requireVersion bool
+	// There is more than one of these:
+	projects, locales bool
+}
+
 // offerTools registers the tools that a snapshot gives something to do.
 func (s *Server) offerTools(snap *snapshot.Snapshot) {
-	next := offerOf(snap)
-	if s.offered != nil && *s.offered == next {
+	next := &offer{names: ToolNames(snap), requireVersion: snap.RequireVersion, projects: hasProjects(snap)}
+	next.locales = slices.ContainsFunc(snap.Editions, func(e *snapshot.Edition) bool { return e.Locale.Name != snap.Editions[0].Locale.Name })
+	if s.inbox != nil && !snap.Tools.Off(submitFeedbackTool.Name) {
+		next.names = append(next.names, submitFeedbackTool.Name)
+	}
+	if reflect.DeepEqual(s.offered, next) {
 		return
 	}
-	s.offered = &next
+	s.offered = next
 	var listed []*mcp.Tool
-	for _, tool := range next.tools() {
-		if tool.wanted {
+	for _, tool := range append(publicTools(), publicTool{name: submitFeedbackTool.Name, add: (*Server).addSubmitFeedback}) {
+		if slices.Contains(next.names, tool.name) {
 			listed = append(listed, tool.add(s))
 		} else {
 			s.mcp.RemoveTools(tool.name)
 		}
-	}
-	if s.inbox != nil {
-		listed = append(listed, s.addSubmitFeedback())
 	}
 	s.tools.Store(&listed)
 }

@@ -24,6 +24,7 @@ const (
 type view struct {
 	snapshot *snapshot.Snapshot
 	place    Place
+	derived  *derived
 	// editions are those that the call's pins allow, defaults first.
 	editions []*snapshot.Edition
 	// named is set if the call names each of their versions.
@@ -35,7 +36,7 @@ type view struct {
 // view is all that is served now.
 func (s *Server) view() view {
 	snap := s.live.Current()
-	return view{snapshot: snap, place: s.place, editions: snap.Editions}
+	return view{snapshot: snap, place: s.place, derived: s.derivedOf(snap), editions: snap.Editions}
 }
 
 // pins are the arguments that every tool takes.

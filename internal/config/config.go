@@ -46,7 +46,7 @@ type Config struct {
 
 	MCP MCP `yaml:"mcp"`
 	// Tools turns tools on or off, by name.
-	Tools    map[string]bool `yaml:"tools"`
+	Tools    Tools `yaml:"tools"`
 	Examples []Example       `yaml:"examples"`
 
 	keys map[string]int
@@ -152,6 +152,7 @@ func Parse(name, content string) (Config, error) {
 			file.fault("checks."+name, fmt.Sprintf("%q is no severity; use error, warning, note or off", severity))
 		}
 	}
+	file.checkTools(c.Tools)
 	c.keys = file.lines
 	return c, file.err()
 }

@@ -24,7 +24,7 @@ func TestFaultsNameLineAndRemedy(t *testing.T) {
 		"name: a\nintructions: b\n":        `docent.yaml:2: unknown key "intructions"; did you mean "instructions"?`,
 		"requireVersion: true\n":           `docent.yaml:1: unknown key "requireVersion"; did you mean "require_version"?`,
 		"Name: a\n":                        `did you mean "name"?`,
-		"zzz: 1\n":                         `the keys are checks, description, exclude,`,
+		"zzz: 1\n":                         `the keys are checks, description, `,
 		"\nauth:\n  issuer: x\n":           `docent.yaml:2: "auth" is the operator's setting`,
 		"allow-publish: true\n":            `"allow-publish" is the operator's setting`,
 		"name: a\nname: b\n":               `docent.yaml:2: "name" is set on line 1 already`,

@@ -76,7 +76,7 @@ func (u *unpacker) snapshot(r *snapshotRecord, name string) *Snapshot {
 		return nil
 	}
 	s := &Snapshot{
-		About:  About{cmp.Or(r.name, name), r.description, r.instructions, r.requireVersion, r.config.MCP.Off()},
+		About:  About{cmp.Or(r.name, name), r.description, r.instructions, r.requireVersion, r.config.MCP.Off(), r.config.Tools},
 		Config: r.config, ConfigPath: r.configPath, Problems: r.problems, Silences: map[string][]markdown.Silence{}, unnamed: r.name == "",
 	}
 	for _, silence := range r.silences {

@@ -43,7 +43,7 @@ func NewPlan(tree *source.Tree, name string, first *Plan) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Site: s, tree: tree, About: About{cmp.Or(s.Name, tree.Name), s.Description, s.Instructions, s.Config.RequireVersion, s.Config.MCP.Off()}}
+	plan := &Plan{Site: s, tree: tree, About: About{cmp.Or(s.Name, tree.Name), s.Description, s.Instructions, s.Config.RequireVersion, s.Config.MCP.Off(), s.Config.Tools}}
 	if first != nil {
 		plan.About = first.About
 	}

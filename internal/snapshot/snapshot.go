@@ -40,6 +40,8 @@ type About struct {
 	RequireVersion                  bool
 	// NoMCP is set if only the agent files are to be served over HTTP.
 	NoMCP bool
+	// Tools are those that docent.yaml turns on or off.
+	Tools config.Tools
 }
 
 // A Project is one set of docs.

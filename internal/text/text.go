@@ -3,6 +3,8 @@ package text
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -34,6 +36,12 @@ func Decode(data []byte) string {
 // IsText reports whether Decode loses nothing of a file but its encoding and line ends.
 func IsText(data []byte) bool {
 	return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 || bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
+}
+
+// SHA256 returns a text's hash in hexadecimal.
+func SHA256(s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:])
 }
 
 // Length counts characters (code points), the unit of every size in a reply.
