@@ -1,0 +1,31 @@
+package shell
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A command returns its exit status.
+type command func(*process) int
+
+func commands() map[string]command {
+	return map[string]command{
+		"cat":  cat,
+		"echo": echo,
+
+		"false": func(*process) int { return 1 },
+		"true":  func(*process) int { return 0 },
+	}
+}
+
+// commandNamed ends the call if there is none.
+func commandNamed(name string) command {
+	all := commands()
+	if all[name] == nil {
+		panic(stop{status: statusNotFound, message: fmt.Sprintf("%.80s: command not found. The files are read-only, and the commands are: cd %s",
+			name, strings.Join(slices.Sorted(maps.Keys(all)), " "))})
+	}
+	return all[name]
+}
