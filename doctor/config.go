@@ -9,7 +9,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck}
+var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck, skillsCheck}
 
 var configCheck = &check{
 	name: "config", severity: Error, ofLayout: true,
@@ -94,4 +94,10 @@ var examplesCheck = &check{
 	applies: func(s *subject) bool {
 		return slices.ContainsFunc(s.snap.Projects, func(p *snapshot.Project) bool { return len(p.Site.Config.Examples) > 0 })
 	},
+}
+
+var skillsCheck = &check{
+	name: text.KindSkills, severity: Error,
+	summary: "A `SKILL.md` lacks a valid name or description, has the name of another, or its folder is missing or too large.",
+	hint:    "correct the skill",
 }

@@ -129,7 +129,7 @@ func TestCacheHintsFollowAuth(t *testing.T) {
 	for scope, options := range map[string]auth.Options{"public": {}, "private": {Token: staticToken}} {
 		o := openPrivate(t, options, reader.Place{})
 		for method, ttl := range map[string]int{
-			"server/discover": 60000, "prompts/list": 3600000, "resources/templates/list": 3600000, "tools/list": 0, "resources/list": 0, "resources/read": 0,
+			"server/discover": 60000, "prompts/list": 3600000, "resources/templates/list": 0, "tools/list": 0, "resources/list": 0, "resources/read": 0,
 		} {
 			const uri = "docs://page/index.md"
 			body := `{"jsonrpc":"2.0","id":1,"method":"` + method + `","params":{"uri":"` + uri + `","_meta":{` +

@@ -130,7 +130,9 @@ var compressed, _ = gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), g
 
 func serveFile(w http.ResponseWriter, r *http.Request, file *agentfiles.File) {
 	header := w.Header()
-	header.Set("Content-Type", file.MediaType+"; charset=utf-8")
+	if header.Set("Content-Type", file.MediaType); file.MediaType != agentfiles.ArchiveType {
+		header.Set("Content-Type", file.MediaType+"; charset=utf-8")
+	}
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Content-Security-Policy", agentfiles.ContentSecurityPolicy)
 	header.Set("ETag", `W/"`+file.Tag+`"`) // weak, as it stands for the compressed form too

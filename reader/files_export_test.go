@@ -91,7 +91,7 @@ func TestExportRemovesAndReplacesOnlyItsOwn(t *testing.T) {
 	fixture.Must(t, err)
 	equal(t, "second export", fmt.Sprint(done.Removed, done.Kept), "2 [healthz.md]")
 	equal(t, "files", fmt.Sprint(slices.Sorted(maps.Keys(filesIn(t, out)))),
-		"[.well-known/sitemap.md CNAME docs-manifest.json firing.md healthz.md llms-full.txt llms.txt mixing.md robots.txt sitemap.md sitemap.xml]")
+		"[.well-known/agent-skills/index.json .well-known/sitemap.md CNAME docs-manifest.json firing.md healthz.md llms-full.txt llms.txt mixing.md robots.txt sitemap.md sitemap.xml]")
 	refusesExport(t, source, fixture.Dir(t, fixture.Files{"firing.md": filesIn(t, out)["firing.md"]}), "firing.md")
 	refusesExport(t, source, fixture.Dir(t, fixture.Files{"docs-manifest.json": `{"files":[]}`}), "no export wrote")
 }

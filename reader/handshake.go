@@ -3,6 +3,7 @@ package reader
 import (
 	"context"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func instructions(s snapshot.About, takesFeedback bool) string {
 // awaitSnapshot holds back what needs the pages until they are indexed.
 func (s *Server) awaitSnapshot(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		if s.live.Current() == nil && (strings.HasPrefix(method, "tools/") || method == "resources/read") {
+		if s.live.Current() == nil && slices.Contains([]string{"tools", "resources", "skills"}, path.Dir(method)) {
 			if _, err := s.live.Wait(ctx); err != nil {
 				return mcpserver.Refuse(method, &mcpserver.Failure{
 					Code: mcpserver.Unavailable, Message: "The docs are not indexed yet, or have no pages.", NextStep: "Try again shortly; the server's log says which.",

@@ -99,9 +99,10 @@ type Server struct {
 	endpoint       http.Handler
 
 	// offered is what the tools were last registered for, and tools are those.
-	offered *offer
-	tools   atomic.Pointer[[]*mcp.Tool]
-	derived atomic.Pointer[derived]
+	offered   *offer
+	tools     atomic.Pointer[[]*mcp.Tool]
+	skillURIs []string // of the listed resources
+	derived   atomic.Pointer[derived]
 
 	// files are those of the last snapshot that was asked for one.
 	files atomic.Pointer[agentfiles.Site]
@@ -145,6 +146,7 @@ func Open(options Options) (*Server, error) {
 // prepare is told of a snapshot just before it is served.
 func (s *Server) prepare(snap *snapshot.Snapshot) {
 	s.offerTools(snap)
+	s.offerSkills(snap.Skills())
 	s.derived.Store(&derived{snapshot: snap})
 	s.files.Store(nil) // or they keep the old one in memory
 }
@@ -166,10 +168,11 @@ func newServer(options Options, gate *auth.Gate, logger *slog.Logger) (s *Server
 		return nil, err
 	}
 	s.identity = &mcp.Implementation{Name: "docent", Title: "Docent", Version: cmp.Or(options.Release, "unknown")}
-	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About(), s.inbox != nil) }), s.awaitSnapshot, canonicalPageURI)
+	s.mcp = mcpserver.New(s.identity, logger, mcpserver.Instructions(func() string { return instructions(s.live.About(), s.inbox != nil) }), s.declareSkills, s.awaitSnapshot, canonicalPageURI)
 	s.mcp.AddReceivingMiddleware(mcpserver.CacheHints(gate != nil))
 	s.addResources()
 	s.addPrompts()
+	s.addSkillMethods()
 	s.endpoint, s.router = mcpserver.Endpoint(s.mcp, maxRequestBytes), s.newRouter()
 	return s, nil
 }

@@ -33,15 +33,23 @@ func (s *Server) addResources() {
 func (s *Server) resource(read func(v view, uri string) (string, Provenance, error)) mcp.ResourceHandler {
 	return func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		content, provenance, err := read(s.view(), req.Params.URI)
-		if failure, ok := errors.AsType[*mcpserver.Failure](err); ok {
-			data := mcpserver.JSON(struct {
-				URI string `json:"uri"`
-				*mcpserver.Failure
-			}{req.Params.URI, failure})
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Error(), Data: json.RawMessage(data)}
+		if err != nil {
+			return nil, resourceError(req.Params.URI, err)
 		}
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: content, Meta: mcp.Meta{"provenance": provenance}}}}, err
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: content, Meta: mcp.Meta{"provenance": provenance}}}}, nil
 	}
+}
+
+func resourceError(uri string, err error) error {
+	failure, ok := errors.AsType[*mcpserver.Failure](err)
+	if !ok {
+		return err
+	}
+	data := mcpserver.JSON(struct {
+		URI string `json:"uri"`
+		*mcpserver.Failure
+	}{uri, failure})
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Error(), Data: json.RawMessage(data)}
 }
 
 func (v view) pageResource(uri string) (string, Provenance, error) {

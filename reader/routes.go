@@ -88,6 +88,7 @@ func Routes(endpoint string) []Route {
 		{Path: agentfiles.WellKnownOutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: (*Server).serveFiles},
 		{Path: agentfiles.SitemapPath, Kind: File, MediaType: agentfiles.XMLType, Relation: "sitemap", serve: (*Server).serveFiles},
 		{Path: agentfiles.RobotsPath, Kind: File, MediaType: agentfiles.TextType, serve: (*Server).serveFiles},
+		{Path: agentfiles.SkillsPath, Kind: File, MediaType: jsonType, Relation: "agent-skills", serve: (*Server).serveFiles},
 		{Path: agentfiles.ManifestPath, Kind: File, MediaType: jsonType, Relation: "docs-manifest", NamesBuild: true, serve: (*Server).serveFiles},
 		{Path: "/", Kind: Pages, MediaType: agentfiles.HTMLType, serve: (*Server).serveFiles},
 	}

@@ -29,6 +29,8 @@ var scenarios = []scenario{
 	{"2026-07-28", "dns-rebinding-protection", 2},
 	{"2026-07-28", "server-sse-multiple-streams", 1},
 	{"2026-07-28", "server-stateless", 24},
+	{"", "sep-2640-skills-enumeration", 32},
+	{"", "sep-2640-skills-manifest", 6},
 	{"2025-11-25", "server-initialize", 1},
 	{"2025-11-25", "ping", 1},
 	{"2025-11-25", "tools-list", 1},
@@ -38,7 +40,11 @@ var scenarios = []scenario{
 }
 
 func TestConformance(t *testing.T) {
-	endpoint, stop, err := startHTTP("../../docs")
+	endpoint, stop, err := startHTTP(fixture.Dir(t, fixture.Files{
+		"index.md":                     "# Kiln\n\nIt fires clay.\n",
+		"skills/firing/SKILL.md":       "---\nname: firing\ndescription: Fire a kiln.\nmetadata: {cone: 6}\n---\nSee [the cones](notes/cones.md).\n",
+		"skills/firing/notes/cones.md": "# Cones\n",
+	}))
 	fixture.Must(t, err)
 	t.Cleanup(stop)
 	for _, s := range scenarios {

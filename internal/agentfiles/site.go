@@ -65,6 +65,7 @@ func New(snap *snapshot.Snapshot, options Options) *Site {
 	for _, path := range []string{OutlinePath, WellKnownOutlinePath} {
 		one(path, func() *File { return fileOf(path, MarkdownType, outline()) })
 	}
+	s.families[SkillsPath] = sync.OnceValue(s.skills)
 	one(RobotsPath, s.robots)
 	one(ManifestPath, s.manifest)
 	s.home = sync.OnceValue(s.homePage)
@@ -77,6 +78,8 @@ func (s *Site) File(name string) *File {
 	switch dir, base := path.Split(name); {
 	case dir == "/" && strings.HasPrefix(base, sitemapPart):
 		head = SitemapPath
+	case strings.HasPrefix(dir, skillsFolder):
+		head = SkillsPath
 	case dir == shelfFolder && strings.HasPrefix(base, indexPart):
 		head = IndexPath
 	case strings.HasPrefix(dir, shelfFolder) && strings.HasPrefix(base, indexPart):

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -46,8 +47,10 @@ type Config struct {
 
 	MCP MCP `yaml:"mcp"`
 	// Tools turns tools on or off, by name.
-	Tools    Tools `yaml:"tools"`
-	Examples []Example       `yaml:"examples"`
+	Tools    Tools     `yaml:"tools"`
+	Examples []Example `yaml:"examples"`
+	// Skills are folders, outside the content root, whose skills are published.
+	Skills []string `yaml:"skills"`
 
 	keys map[string]int
 }
@@ -133,6 +136,9 @@ func Parse(name, content string) (Config, error) {
 	}
 	for i := range c.Projects {
 		file.namedFolder("projects", i, c.Projects[i].Name, &c.Projects[i].Path)
+	}
+	for i, dir := range c.Skills {
+		c.Skills[i] = file.projectPath(fmt.Sprintf("skills[%d]", i), cmp.Or(dir, "."))
 	}
 	for i := range c.Examples {
 		file.namedFolder("examples", i, c.Examples[i].Name, &c.Examples[i].Path)

@@ -24,10 +24,8 @@ func CacheHints(private bool) mcp.Middleware {
 				return nil, err
 			}
 			switch result := result.(type) {
-			// These change only with the release.
+			// Prompts change only with the release.
 			case *mcp.ListPromptsResult:
-				result.Cacheable = keepFor(time.Hour)
-			case *mcp.ListResourceTemplatesResult:
 				result.Cacheable = keepFor(time.Hour)
 			case *mcp.DiscoverResult:
 				result.Cacheable = keepFor(time.Minute)
@@ -36,6 +34,10 @@ func CacheHints(private bool) mcp.Middleware {
 				result.Cacheable = keepFor(0)
 			case *mcp.ListResourcesResult:
 				result.Cacheable = keepFor(0)
+			case *mcp.ListResourceTemplatesResult:
+				result.Cacheable = keepFor(0)
+			case interface{ complete(mcp.Cacheable) }:
+				result.complete(keepFor(0))
 			case *mcp.ReadResourceResult:
 				result.Cacheable = keepFor(0)
 			}
@@ -43,3 +45,12 @@ func CacheHints(private bool) mcp.Middleware {
 		}
 	}
 }
+
+// A CustomResult is part of the result of an extension's method. The SDK gives those neither a type nor cache hints.
+type CustomResult struct {
+	mcp.ResultBase
+	mcp.Cacheable
+	ResultType string `json:"resultType"`
+}
+
+func (r *CustomResult) complete(hints mcp.Cacheable) { r.ResultType, r.Cacheable = "complete", hints }

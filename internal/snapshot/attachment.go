@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -49,12 +50,14 @@ func (e *Edition) Attachments(kind AttachmentKind) []*Attachment {
 // gatherers each find the attachments of one kind.
 var gatherers = []func(*gathering){
 	gatherExamples,
+	gatherSkills,
 }
 
 // A gathering finds a site's attachments, once its pages have their places and before they are parsed.
 type gathering struct {
 	tree  *source.Tree
 	table *addresses
+	files []string // that may be pages
 
 	inputs   []source.Input
 	problems []text.Problem
@@ -88,6 +91,8 @@ func (g *gathering) read(name string) (string, error) {
 	}
 	return text.Decode(data), nil
 }
+
+func isWithheld(err error) bool { return errors.Is(err, errWithheld) || source.Withholds(err) }
 
 func (g *gathering) attach(a Attachment) {
 	a.sum = sha256.Sum256([]byte(a.Data))

@@ -102,6 +102,7 @@ func (s *Snapshot) arrange() {
 	for _, project := range s.Projects {
 		s.Editions = append(s.Editions, project.Editions...)
 	}
+	s.HasSkills = slices.ContainsFunc(s.Projects, func(p *Project) bool { return len(p.Editions[0].Attachments(SkillFile)) > 0 })
 	s.mounted = sync.OnceValue(s.mount)
 	slices.SortFunc(s.Problems, func(a, b text.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
@@ -141,7 +142,7 @@ func (b *Builder) place(plan *Plan) []placedSite {
 // default version: the older ones that its tree holds are other refs' to serve.
 func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSite, further bool) ([]*Edition, []text.Problem) {
 	contents, table, problems := placed.contents, placed.table, placed.problems
-	attached := &gathering{tree: plan.tree, table: table}
+	attached := &gathering{tree: plan.tree, table: table, files: planned.files}
 	attached.run()
 	problems = append(problems, attached.problems...)
 	scopes := table.scopes(further)

@@ -46,7 +46,7 @@ func (g *gathering) exampleFiles(example config.Example) (files []Attachment, _ 
 	for _, name := range names {
 		data, err := g.read(name)
 		switch {
-		case errors.Is(err, errWithheld) || source.Withholds(err) || err == nil && !text.IsText([]byte(data)):
+		case isWithheld(err) || err == nil && !text.IsText([]byte(data)):
 			continue
 		case err != nil:
 			return nil, fmt.Errorf("%s cannot be read: %w", name, err)

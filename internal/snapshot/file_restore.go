@@ -76,7 +76,10 @@ func (u *unpacker) snapshot(r *snapshotRecord, name string) *Snapshot {
 		return nil
 	}
 	s := &Snapshot{
-		About:  About{cmp.Or(r.name, name), r.description, r.instructions, r.requireVersion, r.config.MCP.Off(), r.config.Tools},
+		About: About{
+			Name: cmp.Or(r.name, name), Description: r.description, Instructions: r.instructions,
+			RequireVersion: r.requireVersion, NoMCP: r.config.MCP.Off(), Tools: r.config.Tools,
+		},
 		Config: r.config, ConfigPath: r.configPath, Problems: r.problems, Silences: map[string][]markdown.Silence{}, unnamed: r.name == "",
 	}
 	for _, silence := range r.silences {

@@ -186,7 +186,7 @@ func (l *Live) about(each []About) (all About) {
 	}
 	for i, about := range each {
 		all.Name = strings.TrimPrefix(all.Name+", "+cmp.Or(l.inputs[i].Name, about.Name), ", ")
-		all.RequireVersion = all.RequireVersion || about.RequireVersion
+		all.RequireVersion, all.HasSkills = all.RequireVersion || about.RequireVersion, all.HasSkills || about.HasSkills
 	}
 	return all
 }

@@ -43,7 +43,10 @@ func NewPlan(tree *source.Tree, name string, first *Plan) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Site: s, tree: tree, About: About{cmp.Or(s.Name, tree.Name), s.Description, s.Instructions, s.Config.RequireVersion, s.Config.MCP.Off(), s.Config.Tools}}
+	plan := &Plan{Site: s, tree: tree, About: About{
+		Name: cmp.Or(s.Name, tree.Name), Description: s.Description, Instructions: s.Instructions,
+		RequireVersion: s.Config.RequireVersion, NoMCP: s.Config.MCP.Off(), Tools: s.Config.Tools,
+	}}
 	if first != nil {
 		plan.About = first.About
 	}
@@ -77,6 +80,7 @@ func (p *Plan) add(name, description string, s *site.Site, oneOfSeveral bool) er
 		s.Base = "/" + name // its real address is not known, and must differ from the others'
 	}
 	files, err := s.Files(p.tree)
+	p.HasSkills = p.HasSkills || len(s.Config.Skills) > 0 || slices.ContainsFunc(files, isSkillEntry)
 	p.projects = append(p.projects, plannedProject{name, description, s, files})
 	return err
 }

@@ -42,6 +42,8 @@ type About struct {
 	NoMCP bool
 	// Tools are those that docent.yaml turns on or off.
 	Tools config.Tools
+	// HasSkills is a guess from the files' names until the pages are read.
+	HasSkills bool
 }
 
 // A Project is one set of docs.

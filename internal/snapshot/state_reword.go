@@ -16,7 +16,7 @@ import (
 func (s *State) reworded(tree *source.Tree, changes []source.Change) *State {
 	changed := map[string]bool{}
 	for _, change := range changes {
-		if change.Remove || !markdown.IsFileName(change.Path) || s.settings.HasRead(change.Path) || s.attaches(change.Path) {
+		if change.Remove || !markdown.IsFileName(change.Path) || s.settings.HasRead(change.Path) || s.attaches(change.Path) || isSkillEntry(change.Path) {
 			return nil
 		}
 		if _, in, err := s.Tree.Read(change.Path); err != nil || in.Target() != change.Path {

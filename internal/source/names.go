@@ -29,7 +29,7 @@ func (t *Tree) Names(dir string) (names []string) {
 // Lists reports whether Files would list a file of this name, if it were there and tracked.
 func (t *Tree) Lists(name string) bool {
 	for step := range Upward(name) {
-		if step != "." && (t.hides(path.Dir(step), path.Base(step)) || unlisted(path.Base(step))) {
+		if step != "." && (t.isDotFile(path.Dir(step), path.Base(step)) || unlisted(path.Base(step))) {
 			return false
 		}
 	}

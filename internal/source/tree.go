@@ -56,6 +56,7 @@ type Tree struct {
 	// Name is the repository's name at its remote, else the project folder's.
 	Name string
 
+	opened  string // see Opening
 	store   store
 	git     *checkout // nil but in a work tree
 	fixed   Revision  // of a commit's tree
@@ -176,10 +177,28 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 		}
 		rest = link + "/" + rest
 	}
+	// The way to an opened folder is no way to what lies beside it.
+	if use == publishing && t.opened != "" && !Within(target, t.opened) && !t.Lists(target) {
+		return "", 0, ErrHidden
+	}
 	return target, mode, nil
 }
 
-func (t *Tree) hides(dir, name string) bool { return name[0] == '.' && !Within(t.Dir, join(dir, name)) }
+// isDotFile leaves out the folders on the way to the one that the operator named.
+func (t *Tree) isDotFile(dir, name string) bool {
+	return name[0] == '.' && !Within(t.Dir, join(dir, name))
+}
+
+func (t *Tree) hides(dir, name string) bool {
+	return t.isDotFile(dir, name) && (t.opened == "" || strings.EqualFold(name, ".git") || !Within(t.opened, join(dir, name)))
+}
+
+// Opening returns a view in which a folder may be published although it, or one above it, is a dot folder.
+func (t *Tree) Opening(dir string) *Tree {
+	opened := t.fork()
+	opened.opened = dir
+	return opened
+}
 
 // withheld says why an entry of dir must not be published, if it must not.
 func (t *Tree) withheld(dir string, e entry) error {

@@ -23,6 +23,7 @@ const (
 	KindFrontMatter = "front-matter"
 	KindIncludes    = "includes"
 	KindProvenance  = "provenance"
+	KindSkills      = "skills"
 	KindSyntax      = "syntax"
 )
 
