@@ -9,7 +9,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck, skillsCheck}
+var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck, symbolsCheck, diagnosticsCheck, skillsCheck}
 
 var configCheck = &check{
 	name: "config", severity: Error, ofLayout: true,

@@ -28,6 +28,8 @@ func publicTools() []publicTool {
 		offered(always, listDocsTool, view.listDocs),
 		offered(always, getNavigationTool, view.getNavigation),
 		offered(anyEdition(func(e *snapshot.Edition) bool { return e.HasCode }), getCodeExamplesTool, view.getCodeExamples),
+		offered(anyEdition(hasSymbols), getSymbolTool, view.getSymbol),
+		offered(anyEdition(hasDiagnostics), getDiagnosticTool, view.getDiagnostic),
 		offered(anyEdition(hasExamples), getExampleTool, view.getExample),
 		offered(anyEdition(func(e *snapshot.Edition) bool { return e.Version != e.Project.Editions[0].Version }), getChangesTool, view.getChanges),
 		offered(hasProjects, listProjectsTool, view.listProjects),

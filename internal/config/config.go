@@ -47,8 +47,10 @@ type Config struct {
 
 	MCP MCP `yaml:"mcp"`
 	// Tools turns tools on or off, by name.
-	Tools    Tools     `yaml:"tools"`
-	Examples []Example `yaml:"examples"`
+	Tools       Tools       `yaml:"tools"`
+	Examples    []Example   `yaml:"examples"`
+	Symbols     Symbols     `yaml:"symbols"`
+	Diagnostics Diagnostics `yaml:"diagnostics"`
 	// Skills are folders, outside the content root, whose skills are published.
 	Skills []string `yaml:"skills"`
 
@@ -159,6 +161,7 @@ func Parse(name, content string) (Config, error) {
 		}
 	}
 	file.checkTools(c.Tools)
+	file.checkLookups(&c)
 	c.keys = file.lines
 	return c, file.err()
 }

@@ -31,7 +31,9 @@ type Code struct {
 
 // codesOf returns the codes that a page explains. A nil pattern stands for the usual shapes.
 func codesOf(page Page, pattern *regexp.Regexp) (found []Code) {
-	wanted := func(line string) bool { return pattern != nil && pattern.MatchString(line) || pattern == nil && mayHaveUsualCode(line) }
+	wanted := func(line string) bool {
+		return pattern != nil && pattern.MatchString(line) || pattern == nil && mayHaveUsualCode(line)
+	}
 	add := func(codes []string, c Code, more string) {
 		for _, code := range codes {
 			if pattern != nil || isErrorCode(code, func() string { return page.Path + " " + surroundings(page.Document, c.section) + " " + more }) {

@@ -50,6 +50,7 @@ func (e *Edition) Attachments(kind AttachmentKind) []*Attachment {
 // gatherers each find the attachments of one kind.
 var gatherers = []func(*gathering){
 	gatherExamples,
+	gatherLookupFiles,
 	gatherSkills,
 }
 

@@ -84,6 +84,9 @@ func (r *preimage) addEdition(e *Edition) {
 		r.add(redirect.From, redirect.To, source.Rel(redirect.ToFile, s.Root))
 	}
 	r.addAttachments(e.addresses.attachments)
+	if pattern := s.Config.Diagnostics.Pattern; pattern != "" {
+		r.add(pattern)
+	}
 	for _, example := range e.Examples() {
 		r.add(example.Name, example.Description)
 		r.count(len(example.Pages))
