@@ -21,7 +21,7 @@ func TestChangesShowWhileServing(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Files{"docs/a.md": "walrus", "docs/b.md": "b"})
 	s := serve(t, dir)
 	cursor := s.call("list_docs", `{"limit":1}`).NextCursor
-	equal(t, "tools without code to offer", len(s.tools()), 7)
+	equal(t, "tools without code to offer", len(s.tools()), 8)
 
 	fixture.Write(t, dir, fixture.Files{"docs/a.md": "badger"}) // the same size
 	s.awaitHits("badger", "/a")
@@ -30,7 +30,7 @@ func TestChangesShowWhileServing(t *testing.T) {
 
 	fixture.Write(t, dir, fixture.Files{"docs/new/deep/c.md": "otter\n```\ncode\n```"})
 	s.awaitHits("otter", "/new/deep/c")
-	equal(t, "tools", len(s.tools()), 8)
+	equal(t, "tools", len(s.tools()), 9)
 
 	fixture.Must(t, os.Rename(filepath.Join(dir, "docs", "new"), filepath.Join(dir, "docs", "moved")))
 	s.awaitHits("otter", "/moved/deep/c")

@@ -27,6 +27,7 @@ func publicTools() []publicTool {
 		offered(always, getSectionsTool, view.getSections),
 		offered(always, listDocsTool, view.listDocs),
 		offered(always, getNavigationTool, view.getNavigation),
+		offeredWithContext(always, queryDocsFilesystemTool, view.queryFilesystem),
 		offered(anyEdition(func(e *snapshot.Edition) bool { return e.HasCode }), getCodeExamplesTool, view.getCodeExamples),
 		offered(anyEdition(hasSymbols), getSymbolTool, view.getSymbol),
 		offered(anyEdition(hasDiagnostics), getDiagnosticTool, view.getDiagnostic),
