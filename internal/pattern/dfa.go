@@ -30,7 +30,7 @@ const (
 	rowSize         = 256
 	lineStart state = rowSize
 
-	maxDFABytes = 4 << 20
+	maxDFABytes = 1 << 20
 )
 
 type wideStep struct {

@@ -54,7 +54,7 @@ func newFilter(tree *syntax.Regexp) (f filter) {
 func (f *filter) find(text string, from int, next []int) int {
 	first := len(text)
 	for i := range f.needles {
-		if next[i] < from {
+		if next[i] < from || from == 0 {
 			next[i] = f.needles[i].find(text, from)
 		}
 		first = min(first, next[i])
@@ -63,6 +63,15 @@ func (f *filter) find(text string, from int, next []int) int {
 		return -1
 	}
 	return first
+}
+
+func (f *filter) rulesOut(text string) bool {
+	for i := range f.needles {
+		if f.needles[i].find(text, 0) < len(text) {
+			return false
+		}
+	}
+	return len(f.needles) > 0
 }
 
 func cost(shapes []shape) (total float64) {

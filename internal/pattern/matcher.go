@@ -16,6 +16,9 @@ type Matcher struct {
 	next []int // where each needle is next found
 }
 
+// MatcherBytes is about the most that a matcher comes to hold.
+const MatcherBytes = maxDFABytes
+
 // Matcher makes a matcher, whose memory is bounded whatever the text.
 func (p *Pattern) Matcher(ctx context.Context) *Matcher {
 	m := &Matcher{Pattern: p, next: make([]int, len(p.filter.needles))}
@@ -27,9 +30,6 @@ func (p *Pattern) Matcher(ctx context.Context) *Matcher {
 // Lines yields the start and end of each line of text that has a match, without its newline.
 func (m *Matcher) Lines(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for i := range m.next {
-			m.next[i] = -1
-		}
 		for from := 0; from < len(text); {
 			var at int
 			if len(m.next) > 0 {
@@ -40,10 +40,7 @@ func (m *Matcher) Lines(text string) iter.Seq2[int, int] {
 			if at < 0 {
 				return
 			}
-			start, end := from+strings.LastIndexByte(text[from:at], '\n')+1, len(text)
-			if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
-				end = at + length
-			}
+			start, end := lineAround(text, at)
 			certain := len(m.next) == 0 || m.filter.exact
 			if (certain || m.dfa.find(text[:end], start) >= 0) && !yield(start, end) {
 				return
@@ -53,8 +50,35 @@ func (m *Matcher) Lines(text string) iter.Seq2[int, int] {
 	}
 }
 
+// SpannedLines is Lines for matches that may run over several lines.
+func (m *Matcher) SpannedLines(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		from := 0
+		for match := range m.All(text, 0) {
+			for at := max(from, match[0]); at < max(match[1], match[0]+1); at = from {
+				start, end := lineAround(text, at)
+				if start == len(text) || !yield(start, end) {
+					return
+				}
+				from = end + 1
+			}
+		}
+	}
+}
+
+func lineAround(text string, at int) (start, end int) {
+	start = strings.LastIndexByte(text[:at], '\n') + 1
+	if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
+		return start, at + length
+	}
+	return start, len(text)
+}
+
 // Match reports whether text, taken as a whole, has a match.
 func (m *Matcher) Match(text string) bool {
+	if m.filter.rulesOut(text) {
+		return false
+	}
 	if text == "" || strings.Contains(text, "\n") {
 		return m.nfa.find(text, 0, 2) != nil
 	}
@@ -66,6 +90,9 @@ func (m *Matcher) Match(text string) bool {
 // The slice is reused.
 func (m *Matcher) All(text string, groups int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
+		if m.filter.rulesOut(text) {
+			return
+		}
 		for from, last := 0, -1; from <= len(text); {
 			match := m.nfa.find(text, from, 2+2*min(groups, maxGroups))
 			if match == nil || match[1] != last && !yield(match) {

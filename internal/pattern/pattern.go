@@ -22,6 +22,7 @@ const (
 	Extended
 	Fixed
 	Perl
+	PathGlob
 )
 
 // Options say how patterns are read and what they must cover.
@@ -43,7 +44,13 @@ var (
 	errTooLarge      = errors.New("the pattern is too large: shorten it or lower its repeat counts")
 	errBackReference = errors.New("back-references in a pattern are not supported: spell the repeated text out")
 	errLookAround    = errors.New("look-ahead and look-behind are not supported: match the text around too, and pipe to grep -v or sed")
+	errKeep          = errors.New(`\K is not supported: use sed -nE 's/.*before(wanted).*/\1/p'`)
 )
+
+// IsUnsupported reports whether an error of Compile is about a pattern that is valid elsewhere.
+func IsUnsupported(err error) bool {
+	return slices.Contains([]error{errTooLarge, errBackReference, errLookAround, errKeep}, err)
+}
 
 // Pattern is a compiled set of alternatives. It is safe for concurrent use.
 type Pattern struct {
@@ -118,6 +125,8 @@ func translate(source string, options Options) (string, error) {
 		return regexp.QuoteMeta(source), nil
 	case Perl:
 		return translatePerl(source)
+	case PathGlob:
+		return translateGlob(source)
 	}
 	return translatePOSIX(source, options)
 }

@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"errors"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -59,7 +58,7 @@ func translatePerlToken(token string) (string, error) {
 	case "(?=", "(?!", "(?<=", "(?<!":
 		return "", errLookAround
 	case `\K`:
-		return "", errors.New(`\K is not supported: use sed -nE 's/.*before(wanted).*/\1/p'`)
+		return "", errKeep
 	}
 	if quoted, found := strings.CutPrefix(token, `\Q`); found {
 		return regexp.QuoteMeta(strings.TrimSuffix(quoted, `\E`)), nil

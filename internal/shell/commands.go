@@ -12,8 +12,13 @@ type command func(*process) int
 
 func commands() map[string]command {
 	return map[string]command{
-		"cat":  cat,
-		"echo": echo,
+		"cat":   cat,
+		"grep":  grepAs(""),
+		"egrep": grepAs("E"),
+		"fgrep": grepAs("F"),
+		"rg":    rg,
+		"sed":   sed,
+		"echo":  echo,
 
 		"false": func(*process) int { return 1 },
 		"true":  func(*process) int { return 0 },
