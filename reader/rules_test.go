@@ -17,7 +17,7 @@ import (
 var validCalls = map[string]string{
 	"search_docs": `"query":"tarball"`, "search_sections": `"query":"tarball"`, "get_context": `"query":"tarball"`,
 	"read_page": `"url":"/guide/install"`, "get_sections": `"ids":["/guide/install#linux"]`, "get_code_examples": `"url":"/guide/install"`,
-	"list_docs": `"prefix":"guide"`, "get_navigation": `"prefix":"guide"`,
+	"list_docs": `"prefix":"guide"`, "get_navigation": `"prefix":"guide"`, "query_docs_filesystem": `"command":"head -v /guide/install.md"`,
 	"submit_feedback": `"url":"/guide/install","kind":"other","message":"Odd"`,
 }
 
@@ -56,7 +56,10 @@ func TestRulesHoldForEveryTool(t *testing.T) {
 			t.Errorf("%s: provenance %v", tool.Name, p)
 		}
 		for _, form := range []string{r.text, r.structured} {
-			contains(t, form, commit, r.Provenance.BuildHash, "current", "dirty", "/guide/install", "docs/guide/install.md", "Installing")
+			contains(t, form, commit, r.Provenance.BuildHash, "current", "dirty", "/guide/install", "Installing")
+			if tool.Name != "query_docs_filesystem" { // it describes no page: its reply is a command's output
+				contains(t, form, "docs/guide/install.md")
+			}
 		}
 		s.refused(tool.Name, with(`"version":"v9"`), "unknown_version", "v9", "- current")
 		s.refused(tool.Name, with(`"sourceRevision":"0123456789"`), "revision_mismatch", commit)

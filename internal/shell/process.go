@@ -23,7 +23,8 @@ type process struct {
 	dir            *node
 	stdin          *input
 	stdout, stderr sink
-	holding        int
+	holding        int // bytes
+	nesting        int // how many commands run it, as xargs does
 }
 
 // A stop is the panic that ends a whole call.
@@ -105,7 +106,7 @@ func (p *process) refuse(format string, args ...any) {
 
 // spawn runs a command with the process's directory and streams, and returns its status.
 func (p *process) spawn(argv []string) (status int) {
-	child := &process{call: p.call, name: argv[0], args: argv[1:], dir: p.dir, stdin: p.stdin, stdout: p.stdout, stderr: p.stderr}
+	child := &process{call: p.call, name: argv[0], args: argv[1:], dir: p.dir, stdin: p.stdin, stdout: p.stdout, stderr: p.stderr, nesting: p.nesting}
 	run := commandNamed(child.name)
 	p.spend(stepCost * len(argv))
 	defer func() {

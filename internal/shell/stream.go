@@ -16,6 +16,7 @@ func (discard) write(string) {}
 type input struct {
 	pending string
 	more    func() (string, bool) // nil for a file
+	regular bool                  // a file, whose size is known
 }
 
 // open returns a file, or standard input for "-".
@@ -33,7 +34,7 @@ func (p *process) open(name string) (*input, error) {
 	if n.isDir() {
 		return nil, errIsDir
 	}
-	return &input{pending: n.text}, nil
+	return &input{pending: n.text, regular: true}, nil
 }
 
 // inputs opens each file in turn, or standard input if none is named. It
