@@ -29,11 +29,11 @@ func grepAs(implied string) command {
 			}
 		}
 		sources := strings.Split(strings.Join(p.patternsIn(&o), "\n"), "\n")
-		s := newSearch(p, o, sources, pattern.Options{Syntax: syntaxes[chosen], IgnoreCase: o.last("i", "no-ignore-case") == "i"})
-		hopeless := s.limit == 0 || s.invert && !o.has("w", "x") && strings.Join(sources, "") == ""
-		if hopeless && s.report != reportNotMatching {
+		hopeless := p.number(o, "m", 1) == 0 || o.has("v") && !o.has("w", "x") && strings.Join(sources, "") == ""
+		if hopeless && reportIn(o) != reportNotMatching {
 			return 1 // GNU's reads no file then, and prints no counts
 		}
+		s := newSearch(p, o, sources, pattern.Options{Syntax: syntaxes[chosen], IgnoreCase: o.last("i", "no-ignore-case") == "i"})
 		grepFiles(s, o)
 		s.flush()
 		return s.status(s.selected)

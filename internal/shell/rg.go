@@ -42,7 +42,7 @@ func rg(p *process) int {
 		s.names = o.last("H", "I") != "I"
 		rgWalk(p, o, folder, shown, func(v *visit) { s.add(v.shown, v.text) })
 	}
-	if len(o.operands) == 0 && p.stdin.more == nil && p.stdin.pending == "" {
+	if len(o.operands) == 0 && !p.stdin.piped && p.stdin.pending == "" {
 		walk(p.dir, "")
 	} else {
 		for _, name := range orStdin(o.operands) {

@@ -178,7 +178,7 @@ func (p *process) runPipe(command *syntax.BinaryCmd) int {
 		out.flush()
 	})
 	defer hangUp()
-	reader.stdin = &input{more: next}
+	reader.stdin = &input{more: next, piped: true}
 	reader.stdin.atEnd() // the writer starts even if nothing reads, so its mistakes are reported
 	return reader.runStatement(command.Y)
 }

@@ -23,6 +23,20 @@ const (
 	reportNothing
 )
 
+func reportIn(o options) report {
+	switch {
+	case o.has("q"):
+		return reportNothing
+	case o.last("l", "files-without-match") == "l":
+		return reportMatching
+	case o.has("files-without-match"):
+		return reportNotMatching
+	case o.has("c", "count-matches"):
+		return reportCount
+	}
+	return reportLines
+}
+
 const statusTrouble = 2
 
 // A search is the work of grep or rg.
@@ -65,19 +79,9 @@ const (
 
 // newSearch reads the options that grep and rg share.
 func newSearch(p *process, o options, sources []string, how pattern.Options) *search {
-	s := &search{process: p, invert: o.has("v"), limit: p.number(o, "m", math.MaxInt), layout: newLayout(p, o), batchSize: firstBatch}
+	s := &search{process: p, report: reportIn(o), invert: o.has("v"), limit: p.number(o, "m", math.MaxInt), layout: newLayout(p, o), batchSize: firstBatch}
 	if color, _ := o.value("color"); color == "always" {
 		p.refuse("there are no colours: use --color=never")
-	}
-	switch {
-	case o.has("q"):
-		s.report = reportNothing
-	case o.last("l", "files-without-match") == "l":
-		s.report = reportMatching
-	case o.has("files-without-match"):
-		s.report = reportNotMatching
-	case o.has("c", "count-matches"):
-		s.report = reportCount
 	}
 	if s.report > reportCount {
 		s.limit = min(s.limit, 1)

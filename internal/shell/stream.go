@@ -16,7 +16,8 @@ func (discard) write(string) {}
 type input struct {
 	pending string
 	more    func() (string, bool) // nil for a file
-	regular bool                  // a file, whose size is known
+	piped   bool
+	regular bool // a file, whose size is known
 }
 
 // open returns a file, or standard input for "-".
