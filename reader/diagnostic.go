@@ -2,11 +2,9 @@ package reader
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/lookup"
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
@@ -40,19 +38,8 @@ var diagnosticIndex = &derivation[*lookup.Diagnostics]{func(_ view, e *snapshot.
 	return lookup.IndexDiagnostics(lookupPages(e), entries, e.Site().Config.Diagnostics.Regexp())
 }}
 
-// hasDiagnostics reads every page of the many sites that have no codes, and so uses every core.
 func hasDiagnostics(e *snapshot.Edition) bool {
-	if e.LookupFile(snapshot.DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" {
-		return true
-	}
-	var found atomic.Bool
-	pages := lookupPages(e)
-	parallel.Each(len(pages), func(i int) {
-		if !found.Load() && lookup.HasDiagnostics(pages[i]) {
-			found.Store(true)
-		}
-	})
-	return found.Load()
+	return e.LookupFile(snapshot.DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" || anyPage(e, lookup.HasDiagnostics)
 }
 
 func (v view) getDiagnostic(args getDiagnosticArgs) (*getDiagnosticReply, error) {

@@ -44,6 +44,9 @@ func TestFaultsNameLineAndRemedy(t *testing.T) {
 		"projects:\n- {name: a, path: x}\n- {name: A, path: ../y}\n": `docent.yaml:3: projects[1]: the name "A" is used on line 2`,
 		"locales:\n- name: fr\n":                                     `docent.yaml:2: locales[0]: give its "path"`,
 		"redirects:\n- from: a\n":                                    `docent.yaml:2: redirects[0]: give "from"`,
+		"diagnostics:\n  pattern: 'E(\\d'\n":                         `docent.yaml:2: diagnostics.pattern: error parsing regexp: missing closing )`,
+		"diagnostics:\n  pattern: '\\d*'\n":                          `it matches an empty text`,
+		"symbols: {file: ../a.json}\n":                               `is outside the project`,
 		"format: 2\n":                                                `reads format 1, not 2`,
 
 		"instructions: " + strings.Repeat("é", MaxInstructions+1): "4001 characters and the limit is 4000",

@@ -10,8 +10,10 @@ import (
 var (
 	usualCode = regexp.MustCompile(`ERR_[A-Z\d_]*[A-Z\d]|[A-Z]{1,5}-?\d{3,5}`)
 	// standards number their documents, algorithms and encodings as tools number their errors.
-	standards   = text.WordSet("RFC ISO IEC IEEE ECMA ANSI FIPS NIST SP PEP JSR JEP CVE CWE SHA AES RSA HS RS ES PS ED EC ECC HMAC PKCS CRC UTF CP WIN HTTP X")
-	aboutErrors = regexp.MustCompile(`(?i)error|diagnos|warning|troubleshoot|exception|\blint|\bfail|erreur|fehler|ошибк|错误|錯誤|エラー|오류`)
+	standards = text.WordSet("RFC ISO IEC IEEE ECMA ANSI FIPS NIST SP PEP JSR JEP CVE CWE SHA AES RSA HS RS ES PS ED EC ECC HMAC PKCS CRC UTF CP WIN HTTP X")
+	// compilers have prefixes that are well known.
+	compilers   = text.WordSet("TS CS BC FS MSB LNK ORA")
+	aboutErrors = regexp.MustCompile(`(?i)error|diagnos|warning|troubleshoot|exception|\blint|\bfail|\bcodes\b|erreur|fehler|ошибк|错误|錯誤|エラー|오류`)
 )
 
 func isWordByte(c byte) bool {
@@ -59,5 +61,5 @@ func isErrorCode(code string, context func() string) bool {
 		return aboutErrors.MatchString(around) || !strings.Contains(strings.ToLower(around), "environment variable")
 	}
 	prefix := strings.TrimRight(code, "-0123456789")
-	return !standards[prefix] && (len(code) == len(prefix)+4 && code[len(prefix)] == '0' || aboutErrors.MatchString(context()))
+	return !standards[prefix] && (compilers[prefix] && len(code) >= len(prefix)+4 || len(code) == len(prefix)+4 && code[len(prefix)] == '0' || aboutErrors.MatchString(context()))
 }

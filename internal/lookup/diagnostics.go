@@ -148,7 +148,7 @@ func (x *Diagnostics) Describe(c Code) Diagnostic {
 		d.Meaning, d.Remedy = summaryOf(c.doc, c.section), remedyOf(c.doc, c.section)
 		heading := c.doc.Sections[c.section].Heading
 		if title := strings.Trim(strings.TrimPrefix(heading, c.code), " :.-–—"); title != "" {
-			d.Meaning = strings.TrimSpace(text.Shorten(title, maxName) + ". " + d.Meaning)
+			d.Meaning = strings.TrimSuffix(text.Shorten(title, maxName)+". "+d.Meaning, ". ")
 		}
 	case c.term.form == tableRow:
 		var meaning, remedy []string

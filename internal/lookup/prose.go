@@ -20,7 +20,7 @@ const (
 
 var (
 	linkPattern  = regexp.MustCompile(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^()\s]*\)`)
-	tagPattern   = regexp.MustCompile(`</?(?:a|b|i|em|strong|span|p|br|sup)\b[^<>]*>`)
+	tagPattern   = regexp.MustCompile(`</?(?:a|b|i|em|strong|span|p|br|sup|dl|dt|dd|tr|td)\b[^<>]*>`)
 	labelPattern = regexp.MustCompile(`^(?:[-*+] )?(?:[*_]{1,2}([\pL ]{2,24}?)(?::[*_]{1,2}|[*_]{1,2}(?::|$))|([\pL ]{2,24}):)\s*`)
 	inlineMarks  = strings.NewReplacer("<code>", "`", "</code>", "`", "**", "", `\_`, "_", `\-`, "-", `\.`, ".", `\|`, "|", `\[`, "[", `\]`, "]", `\<`, "<", `\>`, ">", `\(`, "(", `\)`, ")")
 )
@@ -92,7 +92,7 @@ func summaryOf(doc *markdown.Document, section int) string {
 		label, rest := cutLabel(paragraph)
 		word, _, _ := strings.Cut(label, " ")
 		onlyATitle := strings.HasPrefix(paragraph, "**") && strings.HasSuffix(paragraph, "**") && strings.Count(paragraph, "**") == 2
-		if summary := brief(paragraph, maxSummary); summary != "" && rest != "" && !factLabels[word] && !onlyATitle {
+		if summary := brief(paragraph, maxSummary); summary != "" && rest != "" && !factLabels[word] && !onlyATitle && !remedyTitle.MatchString(label) {
 			return summary
 		}
 	}

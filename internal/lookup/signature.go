@@ -11,14 +11,17 @@ import (
 )
 
 var (
-	numbering   = regexp.MustCompile(`^\d+[.)] `)
-	keywords    = regexp.MustCompile(`^(?:(?:new|async|static|class|interface|function|func|fn|def|type|enum|struct|trait|const|(?:Class|Event|Static method):) )+`)
-	namePattern = regexp.MustCompile(`^(?:--?|[.#@$:])?[\pL_$][\pL\d_$]*(?:(?:::|->|\[\]\.|[.#:/-])[\pL\d_$]+)*!?`)
-	joiner      = regexp.MustCompile(`^(?:,? (?:and|or|&) |, ?| ?[/|] ?)`)
-	subcommands = regexp.MustCompile(`^(?: [a-z][a-z\d-]*)+`)
-	laterFlags  = regexp.MustCompile(`(?:[,/|] ?| or | and )(--?\pL[\w.-]*)`)
-	product     = regexp.MustCompile(`^(?:[a-z]+[A-Z]{2,}|[a-z][A-Z][a-z]+)\d*$`) // macOS, gRPC, jQuery
-	endings     = text.WordSet(".js .mjs .ts .json .md .txt .html .yaml .yml .toml .xml .py .sh .com .org .net .io .dev .ai .x")
+	numbering    = regexp.MustCompile(`^\d+[.)] `)
+	keywords     = regexp.MustCompile(`^(?:(?:new|async|static|class|interface|function|func|fn|def|type|enum|struct|trait|const|(?:Class|Event|Static method):) )+`)
+	namePattern  = regexp.MustCompile(`^(?:--?|[.#@$:])?[\pL_$][\pL\d_$]*(?:(?:::|->|\[\w*\]\.|[.#:/-])[\pL\d_$]+)*!?`)
+	joiner       = regexp.MustCompile(`^(?:,? (?:and|or|&) |, ?| ?[/|] ?)`)
+	subcommands  = regexp.MustCompile(`^(?: [a-z][a-z\d-]*)+`)
+	laterFlags   = regexp.MustCompile(`(?:[,/|] ?| or | and )(--?\pL[\w.-]*)`)
+	placeholders = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}| (?:or|and) `)
+	sentence     = regexp.MustCompile(`(?: [a-z]+){3}`)
+	twoWords     = regexp.MustCompile(` [a-z]+,? [a-z]`)
+	product      = regexp.MustCompile(`^(?:[a-z]+[A-Z]{2,}|[a-z][A-Z][a-z]+)\d*$`) // macOS, gRPC, jQuery
+	endings      = text.WordSet(".js .mjs .ts .json .md .txt .html .yaml .yml .toml .xml .py .sh .exe .java .config .conf .log .zip .com .org .net .io .dev .ai .x")
 )
 
 // A signature is a heading or a term that is made of names and nothing else.
@@ -47,6 +50,9 @@ func parseSignature(line string, isCode bool) (s signature) {
 		}
 		rest = rest[len(name):]
 		if name[0] == '-' {
+			if !isCode && twoWords.MatchString(placeholders.ReplaceAllString(rest, "|")) {
+				return signature{}
+			}
 			s.names, s.distinct = append(s.names, name), true
 			for _, m := range laterFlags.FindAllStringSubmatch(rest, -1) {
 				s.names = append(s.names, m[1])
@@ -61,14 +67,14 @@ func parseSignature(line string, isCode bool) (s signature) {
 		isCall := strings.HasPrefix(rest, "(") && !strings.HasPrefix(rest, "(s)")
 		isTyped := strings.HasPrefix(rest, " [") && startsLower(name)
 		s.names = append(s.names, name)
-		s.distinct = s.distinct || isCode || isTag || isCall || isTyped || isDistinct(name)
+		s.distinct = s.distinct || isCode || isTag || isCall || isTyped || isDistinct(name) && (name[0] != '.' || hasHump(name))
 		rest = skipBrackets(rest)
 		if join := joiner.FindString(rest); join != "" {
 			rest = rest[len(join):]
 			continue
 		}
 		returns := isCall && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " ->") || strings.HasPrefix(rest, " =>") || strings.HasPrefix(rest, " ⇒"))
-		if !isCode && !returns && strings.ContainsFunc(rest, unicode.IsLetter) {
+		if !returns && (!isCode && strings.ContainsFunc(rest, unicode.IsLetter) || sentence.MatchString(rest)) {
 			return signature{}
 		}
 		if !isCode && len(s.names) > 1 && slices.ContainsFunc(s.names, isCapitalised) {

@@ -35,9 +35,13 @@ const (
 type symbol struct {
 	name, signature, summary string
 	page, section            int
-	origin                   origin
-	isRow                    bool
-	entry                    *Entry
+	// overloads are the subsections that have the same name.
+	overloads []int
+	// neighbours counts the headings of its page that are symbols: a reference has more than a guide.
+	neighbours int
+	origin     origin
+	isRow      bool
+	entry      *Entry
 }
 
 // Symbols is an index of API names.
@@ -69,7 +73,7 @@ func IndexSymbols(pages []Page, entries []Entry) *Symbols {
 	found := make([][]symbol, len(pages))
 	parallel.Each(len(pages), func(i int) { found[i] = symbolsIn(pages[i].Document) })
 	for page, symbols := range found {
-		for _, s := range symbols {
+		for _, s := range arranged(pages[page].Document, symbols) {
 			if d := (definition{s.name, Place{page, s.section}}); !known[d] {
 				s.page, known[d] = page, true
 				add(s)
@@ -77,6 +81,29 @@ func IndexSymbols(pages []Page, entries []Entry) *Symbols {
 		}
 	}
 	return index
+}
+
+// arranged joins a page's symbols with their overloads, and counts their neighbours.
+func arranged(doc *markdown.Document, symbols []symbol) (kept []symbol) {
+	type heading struct {
+		name    string
+		section int
+	}
+	headings := map[heading]int{} // the place in kept
+	for _, s := range symbols {
+		if s.origin == fromHeading {
+			if i, found := headings[heading{s.name, int(doc.Sections[s.section].Parent)}]; found && len(kept[i].overloads) < maxSections-1 {
+				kept[i].overloads = append(kept[i].overloads, s.section)
+				continue
+			}
+			headings[heading{s.name, s.section}] = len(kept)
+		}
+		kept = append(kept, s)
+	}
+	for i := range kept {
+		kept[i].neighbours = len(headings)
+	}
+	return kept
 }
 
 // A Match is a symbol that a query may mean.
@@ -88,7 +115,7 @@ type Match struct {
 
 // Compare orders the better match first.
 func (m Match) Compare(other Match) int {
-	return cmp.Or(m.fit-other.fit, cmp.Compare(m.origin, other.origin))
+	return cmp.Or(m.fit-other.fit, cmp.Compare(m.origin, other.origin), other.neighbours-m.neighbours)
 }
 
 // The ways in which a name fits a query, the best first. In another spelling each is worse than all of these.
@@ -98,6 +125,7 @@ const (
 	fitsInContext // the query's qualifier is in the title or a heading above
 	fitsEnd
 	otherSpelling
+	notAFlag = 2 * otherSpelling // though the query is one
 )
 
 // Find returns the symbols that a query may mean, the best first.
@@ -142,8 +170,11 @@ func (x *Symbols) fit(s symbol, query string, asked []string) (fit int, fits boo
 	default:
 		return 0, false
 	}
-	if !slices.Equal(a, b) || s.name[0] != '-' && strings.Contains(" "+query, " -") {
+	if !slices.Equal(a, b) {
 		fit += otherSpelling
+	}
+	if s.name[0] != '-' && strings.Contains(" "+query, " -") {
+		fit += notAFlag
 	}
 	return fit, true
 }
@@ -187,7 +218,17 @@ func (m Match) Describe() Symbol {
 	case fromFile:
 		s.Signature, s.Summary, s.Places = cmp.Or(m.entry.Signature, m.name), m.entry.Summary, m.entry.Places
 	case fromHeading:
-		s.Type = typeOf(m.index.pages[m.page].Document, m.section)
+		doc := m.index.pages[m.page].Document
+		s.Type = typeOf(doc, m.section)
+		signatures := []string{m.signature}
+		for _, section := range m.overloads {
+			s.Places = append(s.Places, Place{m.page, section})
+			heading := doc.Sections[section].Heading
+			if heading = heading[len(numbering.FindString(heading)):]; !slices.Contains(signatures, heading) {
+				signatures = append(signatures, heading)
+			}
+		}
+		s.Signature = text.Shorten(strings.Join(signatures, "\n"), maxRemedy)
 	case fromTerm:
 		if s.Summary = m.summary; m.isRow {
 			s.Summary = joinCells(cells(m.summary))

@@ -12,8 +12,9 @@ import (
 var (
 	codeSpan        = regexp.MustCompile("``.+?``|`[^`]+`")
 	besideCode      = regexp.MustCompile(`^(?:\d+[.)] )?\x00(?:(?:,? and |,? or |[ ,/|&]+)\x00)*(?: ?[(\[<{:].*|[^\pL]*)$`)
+	namedKind       = regexp.MustCompile("(?i)^(?:the )?`([^`]+)` (?:class|interface|type|function|method|property|attribute|option|setting|flag|command|hook|event|directive|component|macro)$")
 	referencePart   = regexp.MustCompile(`(?i)^(?:(?:request )?(?:syntax|parameters)|arguments|returns|return values?|signature|synopsis)$`)
-	referenceColumn = regexp.MustCompile(`(?i)^\W*(?:option|flag|argument|parameter|propert|prop\b|setting|method|function|(?:environment )?variable|attribute|field|hook|command)`)
+	referenceColumn = regexp.MustCompile(`(?i)^\W*(?:option|flag|argument|parameter|propert|prop\b|setting|method|function|(?:environment )?variable|attribute|field|hook|command|name|key|api|event|member)`)
 	variablePattern = regexp.MustCompile(`^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$`)
 )
 
@@ -27,11 +28,17 @@ func headingSignature(doc *markdown.Document, s markdown.Section) signature {
 	if !strings.Contains(written, "`") && !strings.Contains(written, "<code>") {
 		return parseSignature(s.Heading, false)
 	}
-	if written = unmarked(written); !isCode(written) {
+	written = unmarked(written)
+	if m := namedKind.FindStringSubmatch(written); m != nil {
+		return parseSignature(m[1], true)
+	}
+	if !isCode(written) {
+		if strings.HasPrefix(s.Heading, "-") && !strings.ContainsAny(written, "*_") { // prose about a flag, not its placeholder
+			return signature{}
+		}
 		return parseSignature(s.Heading, false)
 	}
-	// A tagged template is a call: each`table`(name).
-	return parseSignature(strings.Replace(s.Heading, "`", "(", 1), true)
+	return parseSignature(s.Heading, true)
 }
 
 // A family counts the headings under one parent.
@@ -65,6 +72,7 @@ func symbolsIn(doc *markdown.Document) (found []symbol) {
 		case len(names) != 1:
 			continue
 		case startsLower(names[0]) && families[s.Parent].isReference(), opensWithType(doc, s):
+		case i == 0 && isUsed(doc, s, names[0]):
 		case isCapitalised(names[0]) || !strings.ContainsFunc(names[0], unicode.IsLower):
 			continue
 		case !described[int32(i)] && !isUsed(doc, s, names[0]): //nolint:gosec // as in text.Span
@@ -100,7 +108,7 @@ func termNames(t term, lead string) []string {
 	case !inCode:
 		return nil
 	case t.form == definitionTerm, t.form == tableRow && referenceColumn.MatchString(t.header):
-	case !isDistinct(first) && !strings.Contains(lead, first+"("):
+	case t.form == tableRow, !isDistinct(first) && !strings.Contains(lead, first+"("):
 		return nil
 	}
 	return names
@@ -115,7 +123,7 @@ func opensWithType(doc *markdown.Document, s markdown.Section) bool {
 func isUsed(doc *markdown.Document, s markdown.Section, name string) bool {
 	return !strings.Contains(name, ".") && slices.ContainsFunc(codeIn(doc, s.Body, s.End), func(block markdown.CodeBlock) bool {
 		code := block.Lines.In(doc.Text)
-		return strings.Contains(code, name+"(") || hasHump(name) && strings.Contains(code, "."+name+" ")
+		return strings.Contains(code, name+"(") || !startsLower(name) && strings.Contains(code, "."+name+" ")
 	})
 }
 
@@ -128,4 +136,4 @@ func isCommand(doc *markdown.Document, s markdown.Section) bool {
 }
 
 // HasSymbols reports whether a page defines a name.
-func HasSymbols(doc *markdown.Document) bool { return len(symbolsIn(doc)) > 0 }
+func HasSymbols(page Page) bool { return len(symbolsIn(page.Document)) > 0 }

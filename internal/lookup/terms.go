@@ -50,11 +50,19 @@ func terms(doc *markdown.Document, wanted func(line string) bool) iter.Seq[term]
 				header = line
 				continue
 			}
-			if line == "" || !wanted(line) {
+			if line == "" {
+				continue
+			}
+			inCode := len(code) > 0 && code[0].Lines.Start <= t.offset
+			if !inCode && !htmlTerms(doc.Text, end-len(raw), end, wanted, yield) {
+				return
+			}
+			isDefined := strings.HasPrefix(strings.TrimPrefix(doc.Text[end:], "\n"), ": ")
+			if !isDefined && strings.IndexByte("|-*+`[", line[0]) < 0 || !wanted(line) {
 				continue
 			}
 			switch {
-			case len(code) > 0 && code[0].Lines.Start <= t.offset:
+			case inCode:
 				if line[0] == '-' && !strings.HasSuffix(before, `\`) {
 					if m := helpPattern.FindStringSubmatch(line); m != nil {
 						t.form, t.lead, t.rest = helpLine, m[1], m[2]
@@ -68,7 +76,7 @@ func terms(doc *markdown.Document, wanted func(line string) bool) iter.Seq[term]
 				if t.lead, t.rest = cutLead(line[2:]); t.rest == "" && strings.HasPrefix(strings.TrimLeft(doc.Text[end:], "\n"), "  ") {
 					t.rest = firstBlock(doc.Text[end:])
 				}
-			case line[0] != '#' && strings.HasPrefix(strings.TrimPrefix(doc.Text[end:], "\n"), ": "):
+			case line[0] != '#' && isDefined:
 				t.form, t.lead, t.rest = definitionTerm, line, firstBlock(doc.Text[end:])[1:]
 			case before == "" && (line[0] == '`' || line[0] == '*' || line[0] == '['):
 				if lead, rest := cutLead(line); rest == "" { // a term on a line of its own
@@ -78,6 +86,36 @@ func terms(doc *markdown.Document, wanted func(line string) bool) iter.Seq[term]
 			if t.lead != "" && strings.Trim(t.rest, "| ") != "" && !yield(t) {
 				return
 			}
+		}
+	}
+}
+
+// htmlTerms yields the <dt> elements and the table rows that start in one line of a page.
+func htmlTerms(page string, start, end int, wanted func(string) bool, yield func(term) bool) bool {
+	const longest = 1000
+	for {
+		i := strings.IndexByte(page[start:end], '<')
+		if i < 0 {
+			return true
+		}
+		start += i + 1
+		t, closing := term{form: definitionTerm, offset: int32(start)}, "</dt>" //nolint:gosec // as in text.Span
+		element := page[start-1 : min(len(page), start+longest)]
+		if strings.HasPrefix(element, "<tr") {
+			t.form, closing = listItem, "</td>"
+			element, _, _ = strings.Cut(element, "</tr>")
+		} else if !strings.HasPrefix(element, "<dt") {
+			continue
+		}
+		lead, rest, closed := strings.Cut(element, closing)
+		if !closed || !wanted(lead[strings.LastIndex(lead, `">`)+1:]) && !wanted(lead) {
+			continue
+		}
+		rest, _, _ = strings.Cut(rest, "</dd>")
+		rest, _, _ = strings.Cut(rest, "</p>")
+		t.lead, t.rest = lead, strings.ToValidUTF8(strings.ReplaceAll(rest, "</td>", " "), "")
+		if !yield(t) {
+			return false
 		}
 	}
 }
