@@ -58,15 +58,16 @@ func TestAFileAnswersAsItsSource(t *testing.T) {
 	built, stored := serveWith(t, reader.Options{Source: repo, Refs: []string{"v2", "v1"}}), serve(t, name)
 	equal(t, "instructions", stored.InitializeResult().Instructions, built.InitializeResult().Instructions)
 	for tool, calls := range map[string][]string{
-		"search_docs":       {`{"query":"kiln"}`, `{"query":"tarbal","version":"v1"}`, `{"query":"seite","locale":"de"}`},
-		"search_sections":   {`{"query":"apt repository"}`},
-		"get_context":       {`{"query":"install on linux"}`},
-		"read_page":         {`{"url":"/setup"}`, `{"url":"/guide/fire"}`, `{"url":"/guide/instal"}`, `{"url":"/guide/secret"}`, `{"url":"café menu"}`},
-		"get_sections":      {`{"ids":["/guide/install#linux"]}`},
-		"list_docs":         {`{}`, `{"version":"v1","prefix":"/guide"}`},
-		"get_navigation":    {`{}`},
-		"get_code_examples": {`{"url":"/guide/install"}`},
-		"get_changes":       {`{"from":"v1"}`, `{"from":"v1","url":"/index"}`},
+		"search_docs":           {`{"query":"kiln"}`, `{"query":"tarbal","version":"v1"}`, `{"query":"seite","locale":"de"}`},
+		"search_sections":       {`{"query":"apt repository"}`},
+		"get_context":           {`{"query":"install on linux"}`},
+		"read_page":             {`{"url":"/setup"}`, `{"url":"/guide/fire"}`, `{"url":"/guide/instal"}`, `{"url":"/guide/secret"}`, `{"url":"café menu"}`},
+		"get_sections":          {`{"ids":["/guide/install#linux"]}`},
+		"list_docs":             {`{}`, `{"version":"v1","prefix":"/guide"}`},
+		"query_docs_filesystem": {`{"command":"tree; cat **/*.md"}`, `{"command":"grep -r Kiln /","version":"v1"}`},
+		"get_navigation":        {`{}`},
+		"get_code_examples":     {`{"url":"/guide/install"}`},
+		"get_changes":           {`{"from":"v1"}`, `{"from":"v1","url":"/index"}`},
 	} {
 		for _, arguments := range calls {
 			got, want := stored.try(tool, arguments), built.try(tool, arguments)

@@ -39,6 +39,7 @@ type queryFilesystemReply struct {
 
 const (
 	shellTime   = 5 * time.Second
+	shellWait   = 3 * time.Second // for a turn
 	shellMemory = 48 << 20
 	// With standard error and the footer, these keep a reply within the 10 KiB and 256 lines that every client shows.
 	shellOutput, shellLines = 8000, 230
@@ -86,7 +87,7 @@ func (v view) queryFilesystem(ctx context.Context, args queryFilesystemArgs) (*q
 	select {
 	case shellTurns <- struct{}{}:
 		defer func() { <-shellTurns }()
-	case <-time.After(2 * shellTime):
+	case <-time.After(shellWait):
 		return nil, &mcpserver.Failure{Code: mcpserver.Unavailable, Message: "Too many commands are running.", NextStep: "Try again in a few seconds, or use search_docs."}
 	case <-ctx.Done():
 		return nil, ctx.Err()
