@@ -20,11 +20,12 @@ func cut(p *process) (status int) {
 		p.fail(1, "takes one list of bytes, characters or fields; -d and -s go with fields")
 	}
 	delimiter, given := o.value("d")
-	if len(delimiter) > 1 {
+	switch {
+	case len(delimiter) > 1:
 		p.fail(1, "the delimiter must be a single character")
-	} else if delimiter == "\n" {
+	case delimiter == "\n":
 		p.refuse("a newline as the delimiter is not supported. Use sed -n.")
-	} else if !given {
+	case !given:
 		delimiter = "\t"
 	}
 	delimiter = cmp.Or(delimiter, "\x00")

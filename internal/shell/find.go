@@ -149,7 +149,7 @@ func (f *finder) test(name string) predicate {
 		return func(v *visit) bool { return matches(v.shown) }
 	case "-type":
 		kinds := strings.Split(f.next(name), ",")
-		if slices.ContainsFunc(kinds, func(kind string) bool { return len(kind) != 1 || !strings.Contains("fdlbcps", kind) }) {
+		if slices.ContainsFunc(kinds, func(kind string) bool { return len(kind) != 1 || !strings.ContainsAny(kind, "fdlbcps") }) {
 			f.fail(1, "-type takes f or d")
 		}
 		files, folders := slices.Contains(kinds, "f"), slices.Contains(kinds, "d")

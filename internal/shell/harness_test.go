@@ -10,7 +10,7 @@ var testLimits = Limits{Output: 1 << 20, Memory: 16 << 20}
 // treeOf takes paths and texts in turn.
 func treeOf(pathsAndTexts ...string) *Tree {
 	var files []File
-	for i := 0; i < len(pathsAndTexts); i += 2 {
+	for i := 0; i+1 < len(pathsAndTexts); i += 2 {
 		files = append(files, File{Path: pathsAndTexts[i], Text: pathsAndTexts[i+1]})
 	}
 	return NewTree(files)

@@ -10,13 +10,13 @@ import (
 	"testing"
 )
 
-// Of these, only fmt offers a way to the host: its functions for the standard streams.
+// Of these, only two offer a way to the host: fmt by the standard streams, and unsafe by go:linkname.
 var harmlessImports = strings.Fields(`bytes cmp context encoding/binary errors fmt iter maps math math/bits path regexp regexp/syntax runtime
-	slices sort strconv strings sync sync/atomic unicode unicode/utf8 mvdan.cc/sh/v3/pattern mvdan.cc/sh/v3/syntax`)
+	slices sort strconv strings sync sync/atomic unicode unicode/utf8 unsafe mvdan.cc/sh/v3/pattern mvdan.cc/sh/v3/syntax`)
 
 func TestNoPathToTheHost(t *testing.T) {
 	const module = "github.com/docent-mcp/docent/"
-	standardStreams := regexp.MustCompile(`\bfmt\.(Print|Scan)`)
+	waysOut := regexp.MustCompile(`\bfmt\.(Print|Scan)|go:linkname`)
 	everySystem := build.Default
 	everySystem.UseAllFiles = true
 	for queue := []string{"internal/shell"}; len(queue) > 0; queue = queue[1:] {
@@ -32,8 +32,8 @@ func TestNoPathToTheHost(t *testing.T) {
 			}
 		}
 		for _, name := range own.GoFiles {
-			if source, err := os.ReadFile(filepath.Join(own.Dir, name)); err != nil || standardStreams.Match(source) {
-				t.Errorf("%s/%s uses the server's own streams (%v)", queue[0], name, err)
+			if source, err := os.ReadFile(filepath.Join(own.Dir, name)); err != nil || waysOut.Match(source) {
+				t.Errorf("%s/%s uses the server's own streams or go:linkname (%v)", queue[0], name, err)
 			}
 		}
 	}

@@ -109,11 +109,14 @@ func (p *process) runCommand(command syntax.Command) int {
 func (p *process) changeDir(args []string) int {
 	cd := p.fork()
 	cd.name, cd.args = "cd", args
-	names := append(cd.parse("").operands, "/")
+	names := cd.parse("").operands
+	if len(names) == 0 {
+		names = []string{"/"}
+	}
 	if names[0] == "-" {
 		cd.refuse("- is not supported. Name the folder.")
 	}
-	if len(names) > 2 {
+	if len(names) > 1 {
 		cd.warn("too many arguments")
 		return 1
 	}

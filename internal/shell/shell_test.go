@@ -130,4 +130,3 @@ func TestOutputLimits(t *testing.T) {
 	}
 	check(t, smallTree, []example{{`cat {1..99} a.md`, "one\n", 1, "Further messages are left out"}})
 }
-
