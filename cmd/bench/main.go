@@ -2,6 +2,7 @@
 //
 //	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] [-verify]
 //	go run ./cmd/bench -docent ./docent -corpus REPOSITORY -write PAGE
+//	go run ./cmd/bench -docent ./docent -corpus DIR -grep FILE
 //
 // The question file has one JSON object on each line: "query", and "pages",
 // the source paths of which any is a right answer.
@@ -17,9 +18,9 @@ import (
 )
 
 type options struct {
-	docent, qmd, corpus, questions, write string
-	runs                                  int
-	verify, misses                        bool
+	docent, qmd, corpus, questions, write, grep string
+	runs                                        int
+	verify, misses                              bool
 }
 
 func main() {
@@ -29,6 +30,7 @@ func main() {
 	flag.StringVar(&o.corpus, "corpus", "", "the `folder` to serve")
 	flag.StringVar(&o.questions, "questions", "", "the question `file`")
 	flag.StringVar(&o.write, "write", "", "time only edits of this `page`, beside git commit, in a clone of the corpus")
+	flag.StringVar(&o.grep, "grep", "", "time only the command lines in this `file`, beside sh on the exported pages")
 	flag.IntVar(&o.runs, "runs", 3, "cold starts to take the median of; 0 measures quality only")
 	flag.BoolVar(&o.verify, "verify", false, "read every page in parts and check its hash")
 	flag.BoolVar(&o.misses, "misses", false, "list the questions whose page is not in the first five")
@@ -43,8 +45,11 @@ func run(o options, out io.Writer) error {
 	if o.corpus != "" && o.write != "" {
 		return reportWrites(out, o)
 	}
+	if o.corpus != "" && o.grep != "" {
+		return reportGreps(out, o)
+	}
 	if o.corpus == "" || o.questions == "" {
-		return errors.New("give -corpus and -questions or -write; see -help")
+		return errors.New("give -corpus and -questions, -write or -grep; see -help")
 	}
 	questions, err := readQuestions(o.questions)
 	if err != nil {

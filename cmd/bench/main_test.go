@@ -17,12 +17,14 @@ func TestReport(t *testing.T) {
 	}
 	dir := fixture.Repo(t, fixture.Files{
 		"a.md": "# Walrus\n\nA walrus.\n", "b.md": "# Other\n\nA walrus, once.\n\n" + strings.Repeat("Filler words.\n", 1000),
+		"greps.txt":       "grep -r walrus | grep -c .\n",
 		"questions.jsonl": `{"query":"walrus","pages":["a.md"]}` + "\r\n" + `{"query":"walrus","pages":["b.md"]}` + "\n" + `{"query":"zebra","pages":["b.md"]}`,
 	})
 	var out strings.Builder
 	fixture.Must(t, run(options{docent: binary, corpus: dir, questions: filepath.Join(dir, "questions.jsonl"), runs: 1, verify: true}, &out))
 	fixture.Must(t, run(options{docent: binary, corpus: dir, write: "a.md"}, &out))
-	for _, want := range []string{`docent +\d\.\d+ s +\d+\.\d+ ms`, `3 +0\.333 +0\.667 +0\.500`, `2 pages, read in [3-9] parts`, `edit_docs \d+\.\d ms, git commit \d+\.\d ms`} {
+	fixture.Must(t, run(options{docent: binary, corpus: dir, grep: filepath.Join(dir, "greps.txt")}, &out))
+	for _, want := range []string{`docent +\d\.\d+ s +\d+\.\d+ ms`, `3 +0\.333 +0\.667 +0\.500`, `2 pages, read in [3-9] parts`, `edit_docs \d+\.\d ms, git commit \d+\.\d ms`, `grep -c \. +2 +2 +\d`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no match for %s in:\n%s", want, &out)
 		}
