@@ -67,7 +67,12 @@ func (m *Matcher) SpannedLines(text string) iter.Seq2[int, int] {
 }
 
 func lineAround(text string, at int) (start, end int) {
-	start = strings.LastIndexByte(text[:at], '\n') + 1
+	// Lines of prose are long, and only the forward search uses vector instructions.
+	const stride = 128
+	for start = at; start > stride && strings.IndexByte(text[start-stride:start], '\n') < 0; {
+		start -= stride
+	}
+	start = strings.LastIndexByte(text[:start], '\n') + 1
 	if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
 		return start, at + length
 	}
