@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -60,10 +61,13 @@ func (p *process) eachEnd(show func(*input, extent)) (status int) {
 	headed, gap := o.last("q", "v") == "v" || len(o.operands) > 1 && !o.has("q"), ""
 	for _, name := range orStdin(o.operands) {
 		in, err := p.open(name)
+		if errors.Is(err, errIsDir) && p.name == "head" && e.count == 0 && e.sign != "-" {
+			in, err = &input{}, nil // a folder fails only when it is read
+		}
 		if name == "-" {
 			name = "standard input"
 		}
-		if headed && (err == nil || err == errIsDir) { //nolint:errorlint // never wrapped
+		if headed && (err == nil || errors.Is(err, errIsDir)) {
 			p.print(gap, "==> ", name, " <==\n")
 			gap = "\n"
 		}

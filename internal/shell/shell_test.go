@@ -21,6 +21,7 @@ func TestPaths(t *testing.T) {
 		{`cat a.md '/guide/b c.md' guide/../a.md`, "one\ntwoone\n", 0, ""},
 		{`cat ../../etc/passwd a.md`, "one\n", 1, "No such file"},
 		{`cat a.md/`, "", 1, "Not a directory"},
+		{`head -c0 guide && head -c1 guide`, "", 1, "Is a directory"},
 		{`cat guide`, "", 1, "Is a directory"},
 		{`cd guide/deep && pwd; (cd ..; pwd); cd; pwd`, "/guide/deep\n/guide\n/\n", 0, ""},
 	})

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,7 +39,7 @@ func wc(p *process) (status int) {
 		in, err := p.open(name)
 		if err != nil {
 			p.warn("%s: %v", name, err)
-			if status, in = 1, (&input{}); err != errIsDir { //nolint:errorlint // never wrapped
+			if status, in = 1, (&input{}); !errors.Is(err, errIsDir) {
 				continue
 			}
 		}
@@ -60,7 +61,7 @@ func (p *process) countWidth(names []string) int {
 	for _, name := range names {
 		if in, err := p.open(name); err == nil && in.regular {
 			size += len(in.pending)
-		} else if err == nil || err == errIsDir { //nolint:errorlint // never wrapped
+		} else if err == nil || errors.Is(err, errIsDir) {
 			least = 7
 		}
 	}
