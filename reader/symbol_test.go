@@ -18,7 +18,7 @@ func withLookups(t *testing.T) string {
 		"docent.yaml":    "symbols: {file: api.yaml}\ndiagnostics: {file: errors.json, pattern: 'kiln/\\d+'}\n",
 		"docs/api.md":    "# API\n\n## `kiln.fire(heat?)`\n\nHeats the kiln.\n\n## Cooling\n\nLet it rest.\n",
 		"docs/errors.md": "# Trouble\n\n## kiln/7: Too cold\n\nThe fire is out.\n\n### Fix\n\nAdd wood.\n",
-		"docs/secret.md": "---\ndraft: true\n---\n## `zeppelin()`\n\n## kiln/9\n",
+		"docs/unborn.md": "---\ndraft: true\n---\n## `zeppelin()`\n\n## kiln/9\n",
 		"docs/cli.md":    "# CLI\n\n## Options\n\n<dl><dt id=\"run--frozen\"><a href=\"#run--frozen\"><code>--frozen</code></a></dt><dd><p>Keep the lock.</p>\n</dd><dt id=\"run--index\"><a href=\"#run--index\"><code>--index</code></a>, <code>-i</code> <i>url</i></dt><dd><p>Where to look.</p>\n</dd></dl>\n",
 		"api.yaml":       "symbols:\n  - {name: 'Kiln#cool', signature: 'cool(): void', section: '/api#cooling'}\n",
 		"errors.json":    `{"diagnostics": [{"code": "MN0012", "slug": "bad-glaze", "remediation": "Mix again.", "docsAnchor": "/nowhere/"}]}`,

@@ -82,11 +82,12 @@ func TestHowQueriesRank(t *testing.T) {
 }
 
 func TestWhatIsSaidOfASymbol(t *testing.T) {
-	index := IndexSymbols(pageOf("# API\n## root\n\n- **Type:** ´string´\n- **Default:** ´.´\n\nThe [folder](/a).\n\nMore.\n"+
+	index := IndexSymbols(pageOf("# API\n## root\n\n- **Type:** ´string´\n- **Default:** ´.´\n\n- [Guide](/b)\n\nThe [folder](/a).\n\nMore.\n"+
 		"## ´open´\n\n**Type Signature:**\n\n´´´ts\nfunction open(): Oven\n´´´\n\nOpens it.\n"+
-		"## ´each(a)´\n\nRepeats.\n\n### 1. ´each(a)´\n### 2. ´each(a, b)´\n## Flags\n\n| Flag | Use | Default |\n|-|-|-|\n| ´--mode <m>´ | a \\| b | a |\n"), nil)
+		"## ´each(a)´\n\nRepeats.\n\n### 1. ´each(a)´\n### 2. ´each(a, b)´\n## Flags\n\n| Flag | Use | Default |\n|-|-|-|\n| ´--mode <m>´ | a \\| b | a |\n## ´shut´\n\n**Example:**\n\nNote the order.\n"), nil)
 	for query, want := range map[string]string{
 		"root": "{root root string The folder. [{0 1}]}", "open": "{open open function open(): Oven Opens it. [{0 2}]}",
+		"shut": "{shut shut   [{0 7}]}",
 		"each": "{each each(a)\neach(a, b)  Repeats. [{0 3} {0 4} {0 5}]}", "mode": "{--mode --mode <m>  a | b; a [{0 6}]}",
 	} {
 		if found := index.Find(query); len(found) != 1 || fmt.Sprint(found[0].Describe()) != want {

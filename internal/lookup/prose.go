@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/text"
@@ -83,7 +84,7 @@ func paragraphs(doc *markdown.Document, start, end int32) iter.Seq[string] {
 	}
 }
 
-var factLabels = text.WordSet("type types signature default defaults alias aliases kind since added version deprecated experimental related required scope cli example examples usage")
+var factLabels = text.WordSet("type types signature default defaults alias aliases kind since added version deprecated experimental related required scope cli usage")
 
 // summaryOf returns the first paragraph of a section that says something in words.
 func summaryOf(doc *markdown.Document, section int) string {
@@ -91,8 +92,15 @@ func summaryOf(doc *markdown.Document, section int) string {
 	for paragraph := range paragraphs(doc, s.Body, max(s.End, s.TreeEnd)) {
 		label, rest := cutLabel(paragraph)
 		word, _, _ := strings.Cut(label, " ")
+		if word == "example" || word == "examples" { // what follows is about that
+			break
+		}
 		onlyATitle := strings.HasPrefix(paragraph, "**") && strings.HasSuffix(paragraph, "**") && strings.Count(paragraph, "**") == 2
-		if summary := brief(paragraph, maxSummary); summary != "" && rest != "" && !factLabels[word] && !onlyATitle && !remedyTitle.MatchString(label) {
+		onlyLinks := !strings.ContainsFunc(linkPattern.ReplaceAllString(rest, ""), unicode.IsLetter)
+		if onlyATitle || onlyLinks || factLabels[word] || remedyTitle.MatchString(label) {
+			continue
+		}
+		if summary := brief(paragraph, maxSummary); summary != "" {
 			return summary
 		}
 	}

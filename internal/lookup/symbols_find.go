@@ -75,7 +75,7 @@ func symbolsIn(doc *markdown.Document) (found []symbol) {
 		case i == 0 && isUsed(doc, s, names[0]):
 		case isCapitalised(names[0]) || !strings.ContainsFunc(names[0], unicode.IsLower):
 			continue
-		case !described[int32(i)] && !isUsed(doc, s, names[0]): //nolint:gosec // as in text.Span
+		case !described[int32(i)] && !isUsed(doc, s, names[0]):
 			continue
 		}
 		for _, name := range names {

@@ -37,7 +37,7 @@ func terms(doc *markdown.Document, wanted func(line string) bool) iter.Seq[term]
 		var header, previous string
 		code, end := doc.Code, 0
 		for raw := range strings.Lines(doc.Text) {
-			t := term{offset: int32(end)} //nolint:gosec // as in text.Span
+			t := term{offset: int32(end)}
 			end += len(raw)
 			line, before := strings.TrimSpace(raw), previous
 			previous = line
@@ -71,7 +71,7 @@ func terms(doc *markdown.Document, wanted func(line string) bool) iter.Seq[term]
 			case header != "":
 				t.form, t.header = tableRow, header
 				t.lead, t.rest = cutCell(line[1:])
-			case len(line) > 2 && line[1] == ' ' && strings.Contains("-*+", line[:1]):
+			case len(line) > 2 && line[1] == ' ' && strings.IndexByte("-*+", line[0]) >= 0:
 				t.form = listItem
 				if t.lead, t.rest = cutLead(line[2:]); t.rest == "" && strings.HasPrefix(strings.TrimLeft(doc.Text[end:], "\n"), "  ") {
 					t.rest = firstBlock(doc.Text[end:])
@@ -99,7 +99,7 @@ func htmlTerms(page string, start, end int, wanted func(string) bool, yield func
 			return true
 		}
 		start += i + 1
-		t, closing := term{form: definitionTerm, offset: int32(start)}, "</dt>" //nolint:gosec // as in text.Span
+		t, closing := term{form: definitionTerm, offset: int32(start)}, "</dt>"
 		element := page[start-1 : min(len(page), start+longest)]
 		if strings.HasPrefix(element, "<tr") {
 			t.form, closing = listItem, "</td>"
