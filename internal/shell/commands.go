@@ -14,11 +14,6 @@ func commands() map[string]command {
 	return map[string]command{
 		"basename": basename,
 		"cat":      cat,
-		"grep":     grepAs(""),
-		"egrep":    grepAs("E"),
-		"fgrep":    grepAs("F"),
-		"rg":       rg,
-		"sed":      sed,
 		"cut":      cut,
 		"dirname":  dirname,
 		"echo":     echo,
