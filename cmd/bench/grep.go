@@ -54,7 +54,7 @@ func exportPages(o options, dir string) error {
 		if err != nil || entry.IsDir() || filepath.Ext(name) == ".md" && entry.Name() != "sitemap.md" {
 			return err
 		}
-		return os.Remove(name)
+		return os.Remove(name) //nolint:gosec // the folder is private and has no links
 	})
 }
 

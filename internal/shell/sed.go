@@ -135,7 +135,7 @@ func (e *editor) selects(c *sedCommand) bool {
 	if c.to.isLine() {
 		c.closed = e.lineNumber >= c.end
 	} else {
-		c.closed = !(opening && c.to.matcher != nil) && e.at(c.to)
+		c.closed = (!opening || c.to.matcher == nil) && e.at(c.to)
 	}
 	c.inRange = !c.closed
 	return !c.to.isLine() || c.to.relative || e.lineNumber <= c.end || opening && e.at(c.from)

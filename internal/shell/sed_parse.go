@@ -85,7 +85,7 @@ func (s *sedParser) skip(prefix string) (found bool) {
 
 func (s *sedParser) atCommandEnd() bool {
 	s.span(" \t")
-	return s.rest == "" || strings.Contains(";\n}#", s.rest[:1])
+	return s.rest == "" || strings.ContainsAny(s.rest[:1], ";\n}#")
 }
 
 func (s *sedParser) next(missing string) (b byte) {
