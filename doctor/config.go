@@ -9,7 +9,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck, symbolsCheck, diagnosticsCheck, skillsCheck}
+var configChecks = []*check{configCheck, guessesCheck, filesCheck, examplesCheck, openAPICheck, symbolsCheck, diagnosticsCheck, skillsCheck}
 
 var configCheck = &check{
 	name: "config", severity: Error, ofLayout: true,
@@ -100,4 +100,14 @@ var skillsCheck = &check{
 	name: text.KindSkills, severity: Error,
 	summary: "A `SKILL.md` lacks a valid name or description, has the name of another, or its folder is missing or too large.",
 	hint:    "correct the skill",
+}
+
+var openAPICheck = &check{
+	name: text.KindOpenAPI, severity: Error,
+	summary: "An OpenAPI document cannot be read, has a reference that leads nowhere, or lacks what a page names.",
+	hint:    "correct the document, or the name",
+	applies: func(s *subject) bool {
+		return slices.ContainsFunc(s.snap.Problems, func(p text.Problem) bool { return p.Kind == text.KindOpenAPI }) ||
+			slices.ContainsFunc(s.snap.Editions, func(e *snapshot.Edition) bool { return len(e.Attachments(snapshot.APISpec)) > 0 })
+	},
 }

@@ -45,6 +45,8 @@ type searchReply[Hit any] struct {
 	Total      int     `json:"total"`
 	NextCursor *string `json:"nextCursor"`
 	Hint       string  `json:"hint,omitempty"`
+	// Operations are those of OpenAPI documents that match and have no page.
+	Operations []operationCall `json:"operations,omitempty"`
 	stamped
 }
 
@@ -102,6 +104,8 @@ type pageHit struct {
 	MatchedTerms []string `json:"matchedTerms"`
 	Score        float64  `json:"score"`
 	hitFacts
+	// API is the operation that the page shows.
+	API *operationCall `json:"api,omitempty"`
 
 	hit hit
 }
@@ -119,13 +123,17 @@ type sectionHit struct {
 }
 
 func (v view) searchDocs(args searchDocsArgs) (*searchReply[*pageHit], error) {
-	return runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit hit) *pageHit {
+	reply, err := runSearch(v, args.queryArgs, args.Cursor, search.Request{Limit: args.Limit}, func(hit hit) *pageHit {
 		page := hit.page()
 		return &pageHit{
 			pageRef: refTo(page), Section: page.SectionID(hit.Section), MatchedTerms: hit.MatchedTerms(),
-			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit), hit: hit,
+			Score: math.Round(float64(hit.Score)*100) / 100, hitFacts: v.factsOf(hit), API: v.operationOn(hit), hit: hit,
 		}
 	})
+	if err == nil {
+		v.addOperations(reply, args)
+	}
+	return reply, err
 }
 
 func (v view) searchSections(args searchSectionsArgs) (*searchReply[*sectionHit], error) {

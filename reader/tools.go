@@ -33,6 +33,7 @@ func publicTools() []publicTool {
 		offered(anyEdition(hasDiagnostics), getDiagnosticTool, view.getDiagnostic),
 		offered(anyEdition(hasExamples), getExampleTool, view.getExample),
 		offered(anyEdition(func(e *snapshot.Edition) bool { return e.Version != e.Project.Editions[0].Version }), getChangesTool, view.getChanges),
+		offered(anyEdition(hasSpecs), getOpenAPISpecTool, view.getOpenAPISpec),
 		offered(hasProjects, listProjectsTool, view.listProjects),
 		offered(wantsConnector, searchTool, view.search),
 		offered(wantsConnector, fetchTool, view.fetch),
@@ -100,6 +101,7 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 			s.mcp.RemoveTools(tool.name)
 		}
 	}
+	s.offerSpecResource(slices.Contains(next.names, getOpenAPISpecTool.Name))
 	s.tools.Store(&listed)
 }
 

@@ -53,6 +53,8 @@ type Config struct {
 	Diagnostics Diagnostics `yaml:"diagnostics"`
 	// Skills are folders, outside the content root, whose skills are published.
 	Skills []string `yaml:"skills"`
+	// OpenAPI names documents besides those in the content root.
+	OpenAPI []string `yaml:"openapi"`
 
 	keys map[string]int
 }
@@ -144,6 +146,9 @@ func Parse(name, content string) (Config, error) {
 	}
 	for i := range c.Examples {
 		file.namedFolder("examples", i, c.Examples[i].Name, &c.Examples[i].Path)
+	}
+	for i, name := range c.OpenAPI {
+		c.OpenAPI[i] = file.projectPath(fmt.Sprintf("openapi[%d]", i), name)
 	}
 	for i, r := range c.Redirects {
 		if !strings.HasPrefix(r.From, "/") || r.To == "" {

@@ -233,7 +233,7 @@ func (r *rewriter) item(e element, label string) {
 }
 
 func (r *rewriter) field(e element) {
-	name, facts := r.attribute(e.tag, "name"), codeSpan(r.attribute(e.tag, "type"))
+	name, facts := r.attribute(e.tag, "name"), CodeSpan(r.attribute(e.tag, "type"))
 	for _, location := range []string{"path", "query", "body", "header"} {
 		if value := r.attribute(e.tag, location); value != "" {
 			name, facts = value, joinWords(", ", facts, "in "+location)
@@ -245,14 +245,14 @@ func (r *rewriter) field(e element) {
 		}
 	}
 	if a, ok := e.find("default"); ok {
-		facts = joinWords(", ", facts, "default "+codeSpan(cmp.Or(r.attribute(e.tag, "default"), strings.Join(strings.Fields(a.value), " "), `""`)))
+		facts = joinWords(", ", facts, "default "+CodeSpan(cmp.Or(r.attribute(e.tag, "default"), strings.Join(strings.Fields(a.value), " "), `""`)))
 	}
 	if facts = joinWords(", ", facts, r.attribute(e.tag, "pre"), r.attribute(e.tag, "post")); facts != "" {
 		facts = "(" + facts + ")"
 	}
 	r.labelID("param-" + strings.ReplaceAll(name, ".", "-"))
 	r.endLine()
-	r.item(e, joinWords(" ", bold(codeSpan(name)), facts))
+	r.item(e, joinWords(" ", bold(CodeSpan(name)), facts))
 }
 
 func (r *rewriter) entry(e element) {
@@ -279,7 +279,7 @@ func (r *rewriter) badge(e element) {
 }
 
 func (r *rewriter) since(e element) {
-	r.addWords("**Added in:** " + codeSpan(joinWords("@", r.attribute(e.tag, "pkg", "package"), r.attribute(e.tag, "v", "version", ""))))
+	r.addWords("**Added in:** " + CodeSpan(joinWords("@", r.attribute(e.tag, "pkg", "package"), r.attribute(e.tag, "v", "version", ""))))
 	r.open(e, frame{inline: true})
 }
 

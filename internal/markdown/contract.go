@@ -145,7 +145,7 @@ func (c *Contract) markdown() string {
 	item("Version", strings.Join(c.AppliesTo.Version, ", "))
 	item("Package", strings.Join(c.AppliesTo.Package, ", "))
 	item("Prerequisites", c.Prerequisites...)
-	item("Files", mapped(c.Files, codeSpan)...)
+	item("Files", mapped(c.Files, CodeSpan)...)
 	item("Commands", mapped(c.Commands, Step.markdown)...)
 	item("Side effects", c.SideEffects...)
 	item("Verification", mapped(c.Verification, Step.markdown)...)
@@ -170,7 +170,7 @@ func (s Step) markdown() string {
 	case s.Run == "":
 		return words
 	}
-	return strings.TrimSpace(codeSpan(s.Run) + " " + words)
+	return strings.TrimSpace(CodeSpan(s.Run) + " " + words)
 }
 
 func mapped[T any](items []T, render func(T) string) []string {

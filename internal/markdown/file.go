@@ -22,6 +22,8 @@ type File struct {
 	Silences []Silence
 	// Imports are the Markdown files that its import lines name, as written.
 	Imports []string
+	// Reference is the Markdown of the API operation or schema that the front matter names. It ends the page.
+	Reference string
 
 	head     string // what precedes the body
 	metaLine int    // of the opening fence, if the nodes of Meta count their lines from it

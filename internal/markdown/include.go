@@ -80,7 +80,7 @@ func (r *rewriter) load(q request) (in *input, marker string) {
 	if errors.Is(err, ErrBuilt) {
 		return nil, builtMarker(target)
 	}
-	return nil, "[Not included: " + codeSpan(target) + ": " + text.OneLine(err.Error()) + "]"
+	return nil, "[Not included: " + CodeSpan(target) + ": " + text.OneLine(err.Error()) + "]"
 }
 
 func (r *rewriter) tryLoad(q request) (*input, error) {

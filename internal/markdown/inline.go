@@ -41,7 +41,7 @@ func (r *rewriter) construct(end int) bool {
 		r.words(rest[:2])
 		in.at += 2
 	case rest[0] == '`':
-		r.codeSpan()
+		r.CodeSpan()
 	case rest[0] == '&':
 		return r.entity(rest)
 	case r.budget < 0:
@@ -99,8 +99,8 @@ func (r *rewriter) find(from int, closer string) int {
 	return from + len(before) + len(closer)
 }
 
-// codeSpan copies a code span, or backticks that open none.
-func (r *rewriter) codeSpan() {
+// CodeSpan copies a code span, or backticks that open none.
+func (r *rewriter) CodeSpan() {
 	in, isTick := r.in, func(c byte) bool { return c == '`' }
 	s, start := in.text, in.at
 	in.at = skip(s, start, isTick)

@@ -95,7 +95,7 @@ func (r *rewriter) codeElement() bool {
 	if length == 0 || strings.ContainsAny(code, "<[{`\\\n") {
 		return false
 	}
-	r.words(codeSpan(html.UnescapeString(code)))
+	r.words(CodeSpan(html.UnescapeString(code)))
 	in.at += length
 	return true
 }

@@ -75,7 +75,7 @@ func rewrite(f File, syntax Syntax, site Site) rewritten {
 	r.out = make([]byte, 0, len(f.body)+1)
 	r.from = place{f.Path, f.bodyLine}
 	r.markOrigin()
-	r.shownMetadata(syntax)
+	r.shownMetadata(syntax, f.Reference != "")
 	r.read(&input{scope: &scope{path: f.Path, syntax: syntax}, text: f.body, line: f.bodyLine}, "")
 	r.placeIDs()
 	r.source = string(append(r.out, '\n'))

@@ -203,7 +203,7 @@ func (r *rewriter) codeShortcode(e element) bool {
 		if code = r.fill(code); e.opensLine {
 			r.fenced(language, code, r.from)
 		} else {
-			r.words(codeSpan(text.OneLine(code)))
+			r.words(CodeSpan(text.OneLine(code)))
 		}
 		in.at = t.end
 		return true

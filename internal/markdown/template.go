@@ -79,7 +79,7 @@ func (r *rewriter) template() bool {
 	case strings.HasPrefix(name, "include") && len(words) > 1:
 		r.include(request{syntax: Templates, target: strings.Trim(words[1], `"'`)})
 	case name == "if" || name == "elif" || name == "else":
-		r.addWords("[The site's build decides: " + codeSpan(strings.Join(words, " ")) + "]")
+		r.addWords("[The site's build decides: " + CodeSpan(strings.Join(words, " ")) + "]")
 	case name != "raw" && name != "set" && !strings.HasPrefix(name, "end"):
 		r.addWords(builtMarker(strings.Join(words, " ")))
 	}

@@ -16,12 +16,13 @@ import (
 // mintlify is a site that docs.json, or the older mint.json, describes.
 type mintlify struct {
 	defaults
-	tree     *source.Tree
-	dir      string
-	ignored  source.Patterns // in lower case, which Mintlify does not tell apart
-	indexAll bool
-	noMenu   bool // so no page is hidden by being left out of it
-	menu     *mintlifyMenu
+	tree       *source.Tree
+	dir        string
+	ignored    source.Patterns // in lower case, which Mintlify does not tell apart
+	indexAll   bool
+	noMenu     bool // so no page is hidden by being left out of it
+	menu       *mintlifyMenu
+	needsLogin bool // known once the pages are placed
 }
 
 var mintlifyKind = kind{name: "mintlify", find: findMintlify, load: loadMintlify}
@@ -102,7 +103,7 @@ var mintlifyNotPages = source.ParsePatterns(strings.Join([]string{
 func (m *mintlify) place(files []*markdown.File) []Placement {
 	// Login is turned on outside the tree. Marking pages as public makes sense only if it is.
 	needsLogin := m.menu.hasPublic || slices.ContainsFunc(files, func(file *markdown.File) bool { return file.Meta.Get("public").True() })
-	if needsLogin {
+	if m.needsLogin = needsLogin; needsLogin {
 		m.site.guess("", `some pages are marked "public", so the others are taken to need a login and are withheld; mark those to serve`)
 	}
 	var imported map[string]bool

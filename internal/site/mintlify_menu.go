@@ -21,12 +21,14 @@ type mintlifyMenu struct {
 	hasPublic bool
 	// generated are the folders of the pages that API documents give.
 	generated []string
+	apis      []mintlifyAPI
 }
 
 // A mintlifyEntry is what a page inherits from the items around it.
 type mintlifyEntry struct {
 	Scope
 	indexed, public bool
+	api             string // the OpenAPI document that operations are taken from
 }
 
 type mintlifyItem struct {
@@ -59,6 +61,10 @@ func readMintlifyMenu(s *Site, config setting) *mintlifyMenu {
 
 func (m *mintlifyMenu) item(value setting, entry mintlifyEntry) *mintlifyItem {
 	if page := value.String(); page != "" {
+		if api, ok := ParseAPIEntry(page); ok {
+			api.File = cmp.Or(api.File, entry.api)
+			m.apis = append(m.apis, mintlifyAPI{api, entry})
+		}
 		return &mintlifyItem{slug: m.add(page, entry)}
 	}
 	item := &mintlifyItem{link: value.Get("href").String(), hidden: value.Get("hidden").True()}
@@ -76,8 +82,9 @@ func (m *mintlifyMenu) item(value setting, entry mintlifyEntry) *mintlifyItem {
 		entry.public, m.hasPublic = public.True(), m.hasPublic || public.True()
 	}
 	if api := firstSetting(value.Get("openapi"), value.Get("asyncapi")); api.Exists() {
+		m.noteAPI(value.Get("openapi"), !selectsOperations(value), &entry)
 		m.generated = append(m.generated, cmp.Or(api.Get("directory").String(), "api-reference"))
-		m.site.guess("", "the pages that Mintlify makes from an OpenAPI or AsyncAPI document have no file, and are not served")
+		m.site.guess("", "the pages that Mintlify makes from an OpenAPI or AsyncAPI document have no file, and are not served; get_openapi_spec gives the operations of an OpenAPI document")
 	}
 	if root := value.Get("root").String(); root != "" {
 		item.slug = m.add(root, entry)
@@ -149,7 +156,7 @@ func (m *mintlifyMenu) add(page string, entry mintlifyEntry) string {
 		slug = stemOf(slug)
 	}
 	if earlier, repeated := m.pages[slug]; repeated {
-		entry = mintlifyEntry{sharedScope(earlier.Scope, entry.Scope), earlier.indexed || entry.indexed, earlier.public || entry.public}
+		entry = mintlifyEntry{sharedScope(earlier.Scope, entry.Scope), earlier.indexed || entry.indexed, earlier.public || entry.public, entry.api}
 	}
 	m.pages[slug] = entry
 	for dir := range source.Upward(path.Dir(slug)) {

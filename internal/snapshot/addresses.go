@@ -36,7 +36,8 @@ type siteLayout struct {
 	unserved       map[string]string         // files that are no pages, by the route that they would have
 	unplaced       map[string]site.Placement // of the same files, by path
 	redirects      []site.Redirect
-	attachments    []*Attachment // by kind, group and name
+	attachments    []*Attachment     // by kind, group and name
+	references     map[string]string // the Markdown that OpenAPI documents give pages, by path
 	// loose finds pages by inexact names, and index by like ones. Few requests need them.
 	loose func() looseNames
 	index func() pageIndex

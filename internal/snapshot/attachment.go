@@ -50,6 +50,7 @@ func (e *Edition) Attachments(kind AttachmentKind) []*Attachment {
 // gatherers each find the attachments of one kind.
 var gatherers = []func(*gathering){
 	gatherExamples,
+	gatherSpecs,
 	gatherLookupFiles,
 	gatherSkills,
 }
@@ -58,7 +59,11 @@ var gatherers = []func(*gathering){
 type gathering struct {
 	tree  *source.Tree
 	table *addresses
-	files []string // that may be pages
+	// contents are all of the site's Markdown files, pages or not.
+	contents []*content
+	// knownSpecs are those of the previous build, and usedSpecs of this one so far.
+	knownSpecs, usedSpecs specFiles
+	files                 []string // that may be pages
 
 	inputs   []source.Input
 	problems []text.Problem

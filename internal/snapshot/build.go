@@ -28,6 +28,8 @@ type Builder struct {
 	known   map[string][]*content // by path: of the previous snapshot, and of this one so far
 	used    map[string][]*content
 	indexes []*search.Index // the same
+
+	knownSpecs, usedSpecs specFiles
 }
 
 // Build reads, parses, links and indexes the pages of one plan for each
@@ -38,6 +40,7 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 	if b.used = map[string][]*content{}; b.known == nil {
 		b.known = map[string][]*content{}
 	}
+	b.knownSpecs, b.usedSpecs = b.usedSpecs, specFiles{}
 	for i, plan := range plans {
 		placed := b.place(plan)
 		for n, planned := range plan.projects {
@@ -52,6 +55,7 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 			}
 		}
 	}
+	b.knownSpecs = nil
 	s.Problems = append(s.Problems, plans[0].tree.Problems()...)
 	if b.pagesOnly {
 		s.arrange()
@@ -142,7 +146,7 @@ func (b *Builder) place(plan *Plan) []placedSite {
 // default version: the older ones that its tree holds are other refs' to serve.
 func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSite, further bool) ([]*Edition, []text.Problem) {
 	contents, table, problems := placed.contents, placed.table, placed.problems
-	attached := &gathering{tree: plan.tree, table: table, files: planned.files}
+	attached := &gathering{tree: plan.tree, table: table, contents: contents, knownSpecs: b.knownSpecs, usedSpecs: b.usedSpecs, files: planned.files}
 	attached.run()
 	problems = append(problems, attached.problems...)
 	scopes := table.scopes(further)

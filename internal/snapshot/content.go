@@ -36,6 +36,7 @@ type content struct {
 type style struct {
 	dialect          markdown.Dialect
 	title, agentFile string
+	reference        string // see markdown.File
 }
 
 func read(tree *source.Tree, name string) *content {
@@ -64,6 +65,7 @@ func (b *Builder) parse(s surroundings) *content {
 	}
 	r := &recorder{surroundings: s, content: c}
 	c.style = s.style()
+	c.file.Reference = c.style.reference
 	c.doc = markdown.Parse(c.file, c.style.dialect, r)
 	if c.style.agentFile != "" {
 		r.useAgentFile()

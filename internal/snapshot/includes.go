@@ -32,7 +32,7 @@ type variable struct {
 func (s surroundings) DefaultTitle() string { return s.page.placement.Title }
 
 func (s surroundings) style() style {
-	return style{s.table.site.Dialect, s.page.placement.Title, s.page.placement.AgentFile}
+	return style{s.table.site.Dialect, s.page.placement.Title, s.page.placement.AgentFile, s.table.references[s.page.Path]}
 }
 
 func (s surroundings) variable(name string) variable {

@@ -23,6 +23,7 @@ type State struct {
 	// placing are the problems that no page's text has a part in.
 	placing []text.Problem
 	leads   *siteLeads
+	specs   specFiles
 
 	indexing   sync.Once
 	searchable *Snapshot
@@ -38,9 +39,10 @@ func (w *Workshop) build(tree *source.Tree, like *State) (*State, error) {
 	plan.tree = settings.With(nil)
 	b := Builder{pagesOnly: true}
 	if like != nil {
-		b.known = like.contents()
+		b.known, b.usedSpecs = like.contents(), like.specs
 	}
 	s := &State{Tree: plan.tree, Snapshot: b.Build(plan), workshop: w, settings: settings, leads: &siteLeads{}}
+	s.specs = b.usedSpecs
 	s.placing = slices.Concat(s.Problems, settings.Problems())
 	s.gatherProblems()
 	for _, project := range s.Projects {
@@ -97,7 +99,7 @@ func (s *State) With(changes []source.Change) (*State, error) {
 
 // over returns the same pages with another tree, and its revision.
 func (s *State) over(tree *source.Tree) *State {
-	next := &State{Tree: tree, Snapshot: s.clone(), workshop: s.workshop, settings: s.settings, placing: s.placing, leads: s.leads}
+	next := &State{Tree: tree, Snapshot: s.clone(), workshop: s.workshop, settings: s.settings, placing: s.placing, leads: s.leads, specs: s.specs}
 	for _, e := range next.Editions {
 		remote := e.Revision.Remote
 		e.Revision = tree.Revision(nil)

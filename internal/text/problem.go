@@ -22,6 +22,7 @@ const (
 	KindExamples    = "examples"
 	KindFrontMatter = "front-matter"
 	KindIncludes    = "includes"
+	KindOpenAPI     = "openapi"
 	KindProvenance  = "provenance"
 	KindSkills      = "skills"
 	KindSyntax      = "syntax"
