@@ -52,8 +52,8 @@ func parse(data string) (_ *node, err error) {
 			err = fmt.Errorf("the parser failed: %v; report this as a bug in Docent", cause)
 		}
 	}()
-	info, err := datamodel.ExtractSpecInfoWithConfig([]byte(data), &datamodel.DocumentConfiguration{BypassDocumentCheck: true, SkipJSONConversion: true})
-	if err != nil {
+	info, err := datamodel.ExtractSpecInfoWithConfig([]byte(data), &datamodel.DocumentConfiguration{SkipJSONConversion: true})
+	if info == nil { // with one, the error only says that the file is no spec, as a file of parts is not
 		return nil, fmt.Errorf("%w; correct its syntax", err)
 	}
 	if info.RootNode == nil || len(info.RootNode.Content) == 0 {
