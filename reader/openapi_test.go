@@ -144,17 +144,17 @@ func TestAPageFollowsItsSpec(t *testing.T) {
 }
 
 func TestSpecsBehindALoginAreWithheld(t *testing.T) {
-	const secret = `{"openapi":"3.0.0","info":{"title":"Zeppelin"},"paths":{"/zeppelin":{"get":{}}}}`
+	const closed = `{"openapi":"3.0.0","info":{"title":"Zeppelin"},"paths":{"/zeppelin":{"get":{}}}}`
 	const mixed = `{"openapi":"3.0.0","paths":{"/open":{"get":{}},"/zeppelin":{"get":{}}}}`
 	for name, files := range map[string]fixture.Files{
 		"by page": {
-			"docs.json": `{"navigation":{"pages":["a","b","c"]}}`, ".mintignore": "ignored.json", "ignored.json": secret, "secret.json": secret, "mixed.json": mixed,
+			"docs.json": `{"navigation":{"pages":["a","b","c"]}}`, ".mintignore": "ignored.json", "ignored.json": closed, "secret.json": closed, "mixed.json": mixed,
 			"a.mdx": "---\nopenapi: mixed.json GET /open\n---\n", "b.mdx": "---\nopenapi: mixed.json GET /zeppelin\ngroups: [staff]\n---\n",
 			"c.mdx": "---\nopenapi: secret.json GET /zeppelin\ngroups: [staff]\n---\n",
 		},
 		"by navigation": {
 			"docs.json": `{"navigation":{"groups":[{"group":"A","public":true,"openapi":{"source":"/mixed.json"},"pages":["a","GET /open"]},{"group":"B","openapi":"secret.json"}]}}`,
-			"a.mdx":     "# A\n", "secret.json": secret, "unnamed.json": secret, "mixed.json": mixed,
+			"a.mdx":     "# A\n", "secret.json": closed, "unnamed.json": closed, "mixed.json": mixed,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -202,6 +202,7 @@ func bold(s string) string {
 	return "**" + s + "**"
 }
 
+// CodeSpan returns text as inline code that nothing in it can close.
 func CodeSpan(s string) string {
 	switch {
 	case s == "":

@@ -45,8 +45,8 @@ func (s *Spec) Excerpt(ref string, room int) Excerpt {
 		top.ref = "" // it is not all here, so a reference to it is no circle
 	}
 	x.queue(root, top)
-	for i := 0; i < len(x.pending); i++ {
-		x.expand(x.pending[i])
+	for ; len(x.pending) > 0; x.pending = x.pending[1:] {
+		x.expand(x.pending[0])
 	}
 	x.Definition = json.RawMessage(x.write(root, top).json())
 	return x.Excerpt

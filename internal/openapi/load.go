@@ -114,8 +114,8 @@ func (l *loader) load(root *node) {
 			l.follow("#/"+strings.Join(holder, "/")+"/"+escapeToken(name), l.name, 0)
 		}
 	}
-	for i := 0; i < len(l.pending); i++ {
-		next := l.pending[i]
+	for ; len(l.pending) > 0; l.pending = l.pending[1:] {
+		next := l.pending[0]
 		s.targets[next.ref] = l.copy(next.target, next.file)
 	}
 }
