@@ -3,11 +3,13 @@ package reader_test
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/fixture/toolcheck"
 	"github.com/docent-mcp/docent/reader"
@@ -30,8 +32,24 @@ func (s served) tools() []*mcp.Tool {
 }
 
 func TestToolDefinitionsMatchTheirSnapshots(t *testing.T) {
-	dir, _ := tagged(t, kiln, kiln)
-	toolcheck.Snapshots(t, serveWith(t, reader.Options{Source: dir, Refs: []string{"v2", "v1"}, Feedback: &reader.Feedback{}}).tools())
+	everything := fixture.Files{
+		"docs/index.md": "# Reference\n\n## `kiln.fire(cone)`\n\n```js\nkiln.fire(6)\n```\n\n## `kiln.cool()`\n\nWaits.\n\n## E1001\n\nThe error for a cold kiln.\n",
+		"docs/api.yaml": pottery["docs/v1/kiln.yaml"], "docs/example/a.js": "fire()\n",
+		"docs/docent.yaml": "root: .\ntools: {search: true}\nexamples: [{name: a, path: example}]\n",
+	}
+	dir, _ := tagged(t, everything, everything)
+	tools := serveWith(t, reader.Options{
+		Source: dir, Refs: []string{"v2", "v1"}, Feedback: &reader.Feedback{},
+	}).tools()
+	several := serveWith(t, reader.Options{Projects: []reader.Project{{Name: "a", Source: dir}, {Name: "b", Source: dir}}}).tools()
+	tools = append(tools, several[slices.IndexFunc(several, func(tool *mcp.Tool) bool { return tool.Name == "list_projects" })])
+	toolcheck.Snapshots(t, tools)
+	toolcheck.Portable(t, "docent", tools)
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	equal(t, "the names that docent.yaml knows", fmt.Sprint(slices.Sorted(slices.Values(config.ToolNames))), fmt.Sprint(slices.Sorted(slices.Values(names))))
 }
 
 func TestToolDefinitionsSuitEveryClient(t *testing.T) {
