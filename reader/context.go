@@ -31,9 +31,11 @@ func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits, _ := searchAll(parts, search.Request{Query: args.Query, BySection: true, Limit: contextCandidates})
+	hits, _, weak := searchAll(parts, search.Request{Query: args.Query, BySection: true, Limit: contextCandidates})
 	reply := newSectionsReply()
-	if len(hits) == 0 {
+	if reply.Weak = weak; weak {
+		reply.Hint = weakHint
+	} else if len(hits) == 0 {
 		reply.Hint = v.noMatchHint(args.Query)
 	}
 	// The citations count too, so that many short sections do not double the reply.

@@ -132,6 +132,7 @@ func tooLarge(e excerpt) omission {
 type sectionsReply struct {
 	Sections []citedSection `json:"sections"`
 	Omitted  []omission     `json:"omitted"`
+	Weak     bool           `json:"weak,omitempty"`
 	Hint     string         `json:"hint,omitempty"`
 	stamped
 }

@@ -44,11 +44,14 @@ type searchReply[Hit any] struct {
 	Results    []Hit   `json:"results"`
 	Total      int     `json:"total"`
 	NextCursor *string `json:"nextCursor"`
+	Weak       bool    `json:"weak,omitempty"`
 	Hint       string  `json:"hint,omitempty"`
 	// Operations are those of OpenAPI documents that match and have no page.
 	Operations []operationCall `json:"operations,omitempty"`
 	stamped
 }
+
+const weakHint = "These matches are weak: the best has little of the query, so the docs may not cover it. Check before you rely on them, or try the docs' own words."
 
 // noMatchHint points to another locale if the query is in its language.
 func (v view) noMatchHint(query string) string {
@@ -80,8 +83,8 @@ type hit struct {
 func (h hit) page() *snapshot.Page { return h.edition.Pages[h.Page] }
 
 // searchAll merges the hits of each project by score.
-func searchAll(parts []part, req search.Request) (hits []hit, total int) {
-	skip := 0
+func searchAll(parts []part, req search.Request) (hits []hit, total int, weak bool) {
+	skip, strong := 0, false
 	if len(parts) > 1 {
 		skip, req.Offset, req.Limit = req.Offset, 0, req.Offset+req.Limit
 	}
@@ -91,10 +94,10 @@ func searchAll(parts []part, req search.Request) (hits []hit, total int) {
 		for _, h := range found.Hits {
 			hits = append(hits, hit{h, p.Edition})
 		}
-		total += found.Total
+		total, strong = total+found.Total, strong || found.Total > 0 && !found.Weak
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Score, a.Score) })
-	return hits[min(skip, len(hits)):min(req.Limit, len(hits))], total
+	return hits[min(skip, len(hits)):min(req.Limit, len(hits))], total, total > 0 && !strong
 }
 
 type pageHit struct {
@@ -165,14 +168,16 @@ func runSearch[Hit snipped](v view, args queryArgs, cursor string, req search.Re
 		return nil, err
 	}
 	req.Query, req.Offset = args.Query, p.offset
-	hits, total := searchAll(parts, req)
+	hits, total, weak := searchAll(parts, req)
 	reply := &searchReply[Hit]{Results: make([]Hit, len(hits)), Total: total, NextCursor: p.next(len(hits), total)}
 	for i, hit := range hits {
 		reply.Results[i] = describe(hit)
 		reply.cite(v, hit.edition)
 	}
 	addSnippets(reply.Results, hits)
-	if total == 0 {
+	if reply.Weak = weak; weak {
+		reply.Hint = weakHint
+	} else if total == 0 {
 		reply.Hint = v.noMatchHint(args.Query)
 		reply.cite(v, parts[0].Edition)
 	}

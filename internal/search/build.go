@@ -99,7 +99,6 @@ func (b *builder) addPage(content Content) {
 				b.addField(content.Address, inAddress)
 			}
 			p.headingLength = uint16(b.addField(section.Heading, inHeading))
-			b.addAncestry(doc, i)
 			var length int
 			length, markup = b.addBody(doc, text.Span{Start: start, End: end}, markup)
 			p.length = float32(length)
@@ -121,17 +120,6 @@ func passageEnd(s string, start, end int32) int32 {
 		}
 	}
 	return int32(runeStart(s, int(start+maxPassageBytes)))
-}
-
-func (b *builder) addAncestry(doc *markdown.Document, section int) {
-	top := doc.Sections[section]
-	for top.Parent >= 0 {
-		top = doc.Sections[top.Parent]
-		b.addField(top.Heading, inAncestor)
-	}
-	if top.Heading != doc.Title {
-		b.addField(doc.Title, inAncestor)
-	}
 }
 
 // addField indexes text that is not the body, and returns its length. Stop

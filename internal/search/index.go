@@ -34,6 +34,7 @@ type Index struct {
 	parts    []part
 	pages    []Page
 	priors   []float32 // by page
+	passages int
 	// Average lengths, in words.
 	pageLength, passageLength float32
 }
@@ -176,29 +177,38 @@ func (ix *Index) measure() {
 			if page := &p.pages[i]; number >= 0 {
 				words += int(page.length)
 				passages += int(page.end - page.first)
-				ix.priors[number] = prior(page.length, ix.pages[number].Inbound)
+				ix.priors[number] = prior(page, ix.pages[number].Inbound)
 			}
 		}
 	}
+	ix.passages = passages
 	ix.pageLength = float32(words) / float32(len(ix.pages)+1)
 	ix.passageLength = float32(words) / float32(passages)
 }
 
-// lookUp returns a key's postings in each part, and how many pages have it.
-func (ix *Index) lookUp(key string) (lists []postingList, pages int) {
-	lists = make([]postingList, len(ix.parts))
-	for i, p := range ix.parts {
-		lists[i] = p.find(key)
-		if p.whole {
-			pages += int(lists[i].pages)
+// An occurrence is where an index has a key.
+type occurrence struct {
+	lists           []postingList // by part
+	pages, passages int
+}
+
+func (ix *Index) lookUp(key string) occurrence {
+	found := occurrence{lists: make([]postingList, len(ix.parts))}
+	for i := range ix.parts {
+		p := &ix.parts[i]
+		list := p.find(key)
+		if found.lists[i] = list; p.whole {
+			found.pages, found.passages = found.pages+int(list.pages), found.passages+int(list.end-list.start)
 			continue
 		}
 		last := -1
-		for _, posting := range p.postings[lists[i].start:lists[i].end] {
-			if page := int(p.passages[posting.passage].page); page != last && p.numbers[page] >= 0 {
-				pages, last = pages+1, page
+		for _, posting := range p.postings[list.start:list.end] {
+			if page := int(p.passages[posting.passage].page); p.numbers[page] >= 0 {
+				if found.passages++; page != last {
+					found.pages, last = found.pages+1, page
+				}
 			}
 		}
 	}
-	return lists, pages
+	return found
 }

@@ -32,6 +32,8 @@ import (
 type Language struct {
 	stemmer   func(*snowballstem.Env) bool
 	stopWords map[string]bool
+	// synonyms go from stem to stems.
+	synonyms map[string][]string
 }
 
 // English also serves text whose language is not known.

@@ -1,7 +1,5 @@
 package search
 
-import "slices"
-
 // A match is one occurrence of a query's term in a passage: its offset in the
 // high bits and the term's index in the low ones, so that matches sort as numbers.
 type match uint32
@@ -16,14 +14,11 @@ const (
 	phraseBytes = 12
 )
 
-// matches appends the occurrences of terms in a passage, in order.
-func (p *part) matches(matches []match, terms []queryTerm, partAt int, passage int32) []match {
-	for i, t := range terms {
-		for _, offset := range p.occurrences(t.lists[partAt], passage) {
-			matches = append(matches, match(offset)<<8|match(i))
-		}
+// appendMatches adds the occurrences of one of the query's terms in a passage.
+func (p *part) appendMatches(matches []match, term int, list postingList, passage int32) []match {
+	for _, offset := range p.occurrences(list, passage) {
+		matches = append(matches, match(offset)<<8|match(term))
 	}
-	slices.Sort(matches)
 	return matches
 }
 

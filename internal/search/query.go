@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 )
@@ -10,33 +9,51 @@ import (
 // maxQueryTerms bounds the work of a long query; the rarest terms are kept.
 const maxQueryTerms = 48
 
+// A query is the terms of a request that some page has.
+type query struct {
+	// terms end with the synonyms, which make no page a hit but reorder the best.
+	terms    []queryTerm
+	synonyms int
+	// worth is, for each word as it was typed, what finding it is worth. A word that no page has is worth most.
+	worth []float32
+}
+
+func (q *query) typed() []queryTerm { return q.terms[:len(q.terms)-q.synonyms] }
+
 // A queryTerm is a key to look for, with what a match is worth.
 type queryTerm struct {
-	key    string
-	typed  string // the query's word that it comes from
-	slot   int    // its place among the query's meaningful words and parts
-	extra  bool   // it stands for the same word as another term
-	weight float32
-	pages  int
-	lists  []postingList // by part
+	key   string
+	typed string // the query's word that it comes from
+	word  int    // the place of that in worth
+	slot  int    // its place among the query's meaningful words and parts
+	extra bool   // it stands for the same word as another term
+	// weight goes by how few passages have it, and pageWeight by how few pages.
+	weight, pageWeight float32
+	occurrence
+}
+
+// limit keeps a term that stands in for another from saying more than a share of that one.
+func (t *queryTerm) limit(other queryTerm, share float32) {
+	t.weight, t.pageWeight = min(t.weight, share*other.weight), min(t.pageWeight, share*other.pageWeight)
 }
 
 type queryBuilder struct {
+	query
 	index   *Index
 	words   analyzer
-	terms   []queryTerm
 	slot    int
 	repairs int
+	// plain are the terms of the words that may have synonyms.
+	plain []queryTerm
 }
 
-// parseQuery returns the terms of a query that some page has.
-func (ix *Index) parseQuery(query string) []queryTerm {
-	q := queryBuilder{index: ix, words: analyzer{language: ix.language}}
+func (ix *Index) parseQuery(text string) *query {
+	q := &queryBuilder{index: ix, words: analyzer{language: ix.language}}
 	var stopWords []queryTerm
 	var previous term // the word before, if it was a plain one
 	previousStart := 0
-	for start, end, unspaced := nextWord(query, 0); start < len(query); start, end, unspaced = nextWord(query, end) {
-		word := query[start:end]
+	for start, end, unspaced := nextWord(text, 0); start < len(text); start, end, unspaced = nextWord(text, end) {
+		word := text[start:end]
 		if unspaced {
 			q.addRun(word)
 			previous = term{}
@@ -50,7 +67,7 @@ func (ix *Index) parseQuery(query string) []queryTerm {
 		case len(terms) == 1:
 			q.addWord(terms[0], word)
 			if previous.key != "" {
-				q.addJoined(previous, terms[0], query[previousStart:end])
+				q.addJoined(previous, terms[0], text[previousStart:end])
 			}
 			previous, previousStart = terms[0], start
 		case len(terms) > 1:
@@ -62,15 +79,40 @@ func (ix *Index) parseQuery(query string) []queryTerm {
 	// they may be the name of the thing.
 	if q.slot+len(stopWords) <= 2 || q.slot == 0 {
 		for _, t := range stopWords {
+			q.worth = append(q.worth, 0)
 			q.add(t.key, t.typed, 1/float32(1+3*q.slot), true)
 		}
 	}
-	return q.rarest()
+	q.keepRarest()
+	q.addSynonyms()
+	return &q.query
+}
+
+// startWord begins a word of the query, which is worth what its key is.
+func (q *queryBuilder) startWord(key, typed string, weight float32, extra bool) (t *queryTerm) {
+	known := len(q.terms)
+	q.worth = append(q.worth, weight*rarity(0, q.index.passages))
+	if t = q.add(key, typed, weight, extra); t != nil {
+		if q.worth[len(q.worth)-1] = t.weight; len(q.terms) == known {
+			q.worth[len(q.worth)-1] = 0 // it is repeated
+		}
+	}
+	return t
 }
 
 func (q *queryBuilder) addWord(t term, typed string) {
-	if !q.add(t.key, typed, 1, false) {
-		q.addRepairs(t, typed)
+	found, synonyms := q.startWord(t.key, typed, 1, false), q.index.language.synonyms[t.key]
+	q.plain = append(q.plain, queryTerm{key: t.key, typed: typed, word: len(q.worth) - 1})
+	switch {
+	case found == nil && synonyms != nil:
+		for _, key := range synonyms {
+			q.add(key, typed, tuning.synonym, true)
+		}
+	case found == nil:
+		q.addRepairs(t, typed, 0)
+	// A slip may happen to have another word's stem, as "optinal" has that of "opt-in".
+	case synonyms == nil && found.passages <= maxPassagesOfASlip && !q.index.spells(found.occurrence, t.spelling):
+		q.addRepairs(t, typed, found.pages)
 	}
 	q.slot++
 }
@@ -79,22 +121,18 @@ func (q *queryBuilder) addWord(t term, typed string) {
 // rare that is, it says no more than its words do.
 func (q *queryBuilder) addJoined(first, second term, typed string) {
 	before := len(q.terms)
-	q.add(q.index.language.stem(joinParts([]string{first.spelling, second.spelling})), typed, 1, true)
-	if len(q.terms) == before {
-		return
-	}
-	joined := &q.terms[before]
-	for _, t := range q.terms[:before] {
-		if t.key == first.key || t.key == second.key {
-			joined.weight = min(joined.weight, t.weight)
+	if joined := q.add(q.index.language.stem(joinParts([]string{first.spelling, second.spelling})), typed, tuning.joined, true); len(q.terms) > before {
+		for _, t := range q.terms[:before] {
+			if t.key == first.key || t.key == second.key {
+				joined.limit(t, tuning.joined)
+			}
 		}
 	}
-	joined.weight *= tuning.joined
 }
 
 func (q *queryBuilder) addIdentifier(terms []term, typed string) {
 	partWeight := float32(1)
-	if q.add(terms[0].key, typed, 1, true) || q.addRepairs(terms[0], typed) {
+	if q.startWord(terms[0].key, typed, 1, true) != nil || q.addRepairs(terms[0], typed, 0) {
 		partWeight = tuning.identifierPart
 	}
 	for _, t := range terms[1:] {
@@ -112,38 +150,58 @@ func (q *queryBuilder) addRun(run string) {
 		switch {
 		case len(terms) == 0:
 		case !single && characterLength(gram) == len(gram):
-			q.add(terms[0].key, gram, tuning.character, true)
+			q.startWord(terms[0].key, gram, tuning.character, true)
 		default:
-			q.add(terms[0].key, gram, 1, false)
+			// Many pairs straddle two words, so one that no page has says nothing.
+			if q.startWord(terms[0].key, gram, 1, false) == nil && !single {
+				q.worth[len(q.worth)-1] = 0
+			}
 			q.slot++
 		}
 	}
 }
 
-// add reports whether any page has the key.
-func (q *queryBuilder) add(key, typed string, weight float32, extra bool) bool {
+// add returns the term for a key of the latest word, valid until the next call, or nil if no page has it.
+func (q *queryBuilder) add(key, typed string, weight float32, extra bool) *queryTerm {
+	t := q.find(key)
+	if t == nil {
+		found := q.index.lookUp(key)
+		if found.pages == 0 {
+			return nil
+		}
+		q.terms = append(q.terms, queryTerm{key: key, typed: strings.ToLower(typed), word: len(q.worth) - 1, slot: q.slot, extra: extra, occurrence: found})
+		t = &q.terms[len(q.terms)-1]
+	}
+	t.weight, t.pageWeight = max(t.weight, weight*rarity(t.passages, q.index.passages)), max(t.pageWeight, weight*rarity(t.pages, len(q.index.pages)))
+	return t
+}
+
+func (q *queryBuilder) find(key string) *queryTerm {
 	if i := slices.IndexFunc(q.terms, func(t queryTerm) bool { return t.key == key }); i >= 0 {
-		t := &q.terms[i]
-		t.weight = max(t.weight, weight*q.index.rarity(t.pages))
-		return true
+		return &q.terms[i]
 	}
-	lists, pages := q.index.lookUp(key)
-	if pages > 0 {
-		q.terms = append(q.terms, queryTerm{key, strings.ToLower(typed), q.slot, extra, weight * q.index.rarity(pages), pages, lists})
-	}
-	return pages > 0
+	return nil
 }
 
-// rarity is BM25's inverse document frequency, over pages.
-func (ix *Index) rarity(pages int) float32 {
-	return float32(math.Log(1 + (float64(len(ix.pages)-pages)+0.5)/(float64(pages)+0.5)))
-}
-
-func (q *queryBuilder) rarest() []queryTerm {
+func (q *queryBuilder) keepRarest() {
 	if len(q.terms) > maxQueryTerms {
 		slices.SortStableFunc(q.terms, func(a, b queryTerm) int { return cmp.Compare(b.weight, a.weight) })
 		q.terms = q.terms[:maxQueryTerms]
 		slices.SortStableFunc(q.terms, func(a, b queryTerm) int { return a.slot - b.slot })
 	}
-	return q.terms
+}
+
+func (q *queryBuilder) addSynonyms() {
+	for _, word := range q.plain {
+		for _, key := range q.index.language.synonyms[word.key] {
+			if q.find(word.key) == nil || q.find(key) != nil || len(q.terms) == maxQueryTerms {
+				continue
+			}
+			if t := q.add(key, word.typed, tuning.synonym, true); t != nil {
+				t.limit(*q.find(word.key), tuning.synonym)
+				t.word = word.word
+				q.synonyms++
+			}
+		}
+	}
 }

@@ -20,6 +20,8 @@ type Request struct {
 type Results struct {
 	Hits  []Hit
 	Total int
+	// Weak is set if even the best hit has little of the query.
+	Weak bool
 }
 
 // A Hit is a section that matches.
@@ -28,21 +30,16 @@ type Hit struct {
 	Section int
 	Score   float32
 
-	terms   []queryTerm
+	query   *query
 	part    *part
 	partAt  int
 	passage int32
 }
 
-// closeLook is how many of the best candidates are scored for the nearness
-// of their terms. It does not depend on the request, and nearness only adds,
-// so each stretch of results continues the one before.
-const closeLook = 40
-
 // Search ranks by BM25 over a passage's fields plus the same over its page's.
 func (ix *Index) Search(req Request) Results {
-	terms := ix.parseQuery(req.Query)
-	if len(terms) == 0 {
+	q := ix.parseQuery(req.Query)
+	if len(q.terms) == 0 {
 		return Results{}
 	}
 	s := scorers.Get().(*scorer) //nolint:forcetypeassert // the pool holds nothing else
@@ -50,22 +47,22 @@ func (ix *Index) Search(req Request) Results {
 	s.best = leaders{keep: max(closeLook, req.Offset+req.Limit), list: s.best.list[:0]}
 	total := 0
 	for i := range ix.parts {
-		s.score(ix, i, terms)
+		for n := range q.typed() {
+			s.scoreTerm(ix, &ix.parts[i], &q.terms[n], q.terms[n].lists[i])
+		}
 		total += s.collect(ix, i, req)
 	}
 	best := s.best.sorted()
 	near := best[:min(closeLook, len(best))]
 	for i := range near {
-		c := &near[i]
-		s.matches = ix.parts[c.part].matches(s.matches[:0], terms, int(c.part), c.passage)
-		c.score += nearness(s.matches, terms) * ix.priors[c.page]
+		s.lookCloser(ix, q, &near[i])
 	}
 	slices.SortFunc(near, compareCandidates)
 
-	results := Results{Total: total}
+	results := Results{Total: total, Weak: total > 0 && ix.isWeak(q, best[0])}
 	for _, c := range best[min(req.Offset, len(best)):min(req.Offset+req.Limit, len(best))] {
 		p := &ix.parts[c.part]
-		results.Hits = append(results.Hits, Hit{int(c.page), int(p.passages[c.passage].section), c.score, terms, p, int(c.part), c.passage})
+		results.Hits = append(results.Hits, Hit{int(c.page), int(p.passages[c.passage].section), c.score, q, p, int(c.part), c.passage})
 	}
 	return results
 }
@@ -81,40 +78,33 @@ type scorer struct {
 
 var scorers = sync.Pool{New: func() any { return new(scorer) }}
 
-func (s *scorer) score(ix *Index, partAt int, terms []queryTerm) {
-	p, w := &ix.parts[partAt], &tuning
+// scoreTerm adds what some of a term's postings say, which cover whole pages.
+func (s *scorer) scoreTerm(ix *Index, p *part, t *queryTerm, list postingList) {
+	w, postings := &tuning, p.postings[list.start:list.end]
 	passageBase, passageSlope := 1-w.lengthEffect, w.lengthEffect/ix.passageLength
-	pageBase, pageSlope := 1-w.pageLengthEffect, w.pageLengthEffect/ix.pageLength
-	for _, t := range terms {
-		postings := p.postings[t.lists[partAt].start:t.lists[partAt].end]
-		passageWeight, pageWeight := t.weight*(w.saturation+1), t.weight*(w.pageSaturation+1)*w.pageShare
-		for i := 0; i < len(postings); {
-			pageAt := p.passages[postings[i].passage].page
-			page := &p.pages[pageAt]
-			var count float32
-			var fields field
-			for ; i < len(postings) && int32(postings[i].passage) < page.end; i++ {
-				posting := postings[i]
-				passage := &p.passages[posting.passage]
-				norm := passageBase + passageSlope*passage.length
-				frequency := float32(posting.count)
-				if posting.fields&inProse == 0 {
-					frequency *= w.outsideProse
-				}
-				count += frequency
-				if posting.fields&^inProse != 0 {
-					frequency += norm * passage.fieldWeight(posting.fields)
-				}
-				s.passages[posting.passage] += passageWeight * frequency / (frequency + w.saturation*norm)
-				fields |= posting.fields
+	pageBase, pageSlope := w.pageSaturation*(1-w.pageLengthEffect), w.pageSaturation*w.pageLengthEffect/ix.pageLength
+	passageWeight, pageWeight := t.weight*(w.saturation+1), t.pageWeight*w.pageShare
+	for i := 0; i < len(postings); {
+		pageAt := p.passages[postings[i].passage].page
+		page := &p.pages[pageAt]
+		var count float32
+		var fields field
+		for ; i < len(postings) && int32(postings[i].passage) < page.end; i++ {
+			posting := postings[i]
+			passage := &p.passages[posting.passage]
+			norm := passageBase + passageSlope*passage.length
+			frequency := float32(posting.count)
+			if posting.fields&inProse == 0 {
+				frequency *= w.outsideProse
 			}
-			norm := pageBase + pageSlope*float32(page.length)
-			frequency := count
-			if fields&^inProse != 0 {
-				frequency += norm * page.fieldWeight(fields)
+			count += frequency
+			if posting.fields&inHeading != 0 {
+				frequency += norm * w.heading * brevity(float32(passage.headingLength))
 			}
-			s.pages[pageAt] += pageWeight * frequency / (frequency + w.pageSaturation*norm)
+			s.passages[posting.passage] += passageWeight * frequency / (frequency + w.saturation*norm)
+			fields |= posting.fields
 		}
+		s.pages[pageAt] += pageWeight * ((w.pageSaturation+1)*count/(count+pageBase+pageSlope*float32(page.length)) + fields.pageWeight())
 	}
 }
 
@@ -125,13 +115,8 @@ func (f field) weight(of field, weight float32) float32 {
 	return weight
 }
 
-func (p *passage) fieldWeight(f field) float32 {
-	return f.weight(inHeading, tuning.heading*brevity(float32(p.headingLength))) + f.weight(inAncestor, tuning.ancestor)
-}
-
-func (p *segmentPage) fieldWeight(f field) float32 {
-	return f.weight(inTitle, tuning.title*brevity(p.titleLength)) + f.weight(inDescription, tuning.description) +
-		f.weight(inAddress, tuning.address) + f.weight(inHeading, tuning.anyHeading)
+func (f field) pageWeight() float32 {
+	return f.weight(inTitle|inAddress, tuning.name) + f.weight(inDescription, tuning.description) + f.weight(inHeading, tuning.anyHeading)
 }
 
 // collect offers a part's hits to the leaders, counts them, and clears the scores.

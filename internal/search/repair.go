@@ -13,11 +13,14 @@ const (
 	maxRepairedWords = 6  // per query, since each one scans the vocabulary
 	maxRepairs       = 3  // per word
 	maxRepairChoices = 24 // the nearest spellings, of which the commonest are taken
+	// maxPassagesOfASlip is how common a stem may be and still be that of a slip.
+	maxPassagesOfASlip = 40
 )
 
 // addRepairs stands in for a word that no page has: the words that it is the
-// start of, or a slip of the fingers away from. It reports whether there are any.
-func (q *queryBuilder) addRepairs(t term, typed string) bool {
+// start of, or a slip of the fingers away from. If some pages have its stem, only
+// commoner words one slip away do. It reports whether there are any.
+func (q *queryBuilder) addRepairs(t term, typed string, morePagesThan int) bool {
 	if q.repairs == maxRepairedWords || len(t.spelling) < 3 || isDigit(t.spelling[0]) {
 		return false
 	}
@@ -33,12 +36,12 @@ func (q *queryBuilder) addRepairs(t term, typed string) bool {
 	var choices []choice
 	for _, spelling := range spellings {
 		key := spelling
-		_, pages := q.index.lookUp(key)
+		pages := q.index.lookUp(key).pages
 		if pages == 0 {
 			key = q.index.language.stem(spelling)
-			_, pages = q.index.lookUp(key)
+			pages = q.index.lookUp(key).pages
 		}
-		if pages > 0 && !slices.ContainsFunc(choices, func(c choice) bool { return c.key == key }) {
+		if pages > morePagesThan && (morePagesThan == 0 || text.Distance(t.spelling, spelling, 1) == 1) && !slices.ContainsFunc(choices, func(c choice) bool { return c.key == key }) {
 			if choices = append(choices, choice{key, costs[spelling], pages}); len(choices) == maxRepairChoices {
 				break
 			}
@@ -47,8 +50,10 @@ func (q *queryBuilder) addRepairs(t term, typed string) bool {
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Or(a.cost-b.cost, b.pages-a.pages) })
 	for i, c := range choices[:min(len(choices), maxRepairs)] {
 		// A rare neighbour must not outweigh the likeliest one.
-		weight := tuning.repaired * min(1, q.index.rarity(choices[0].pages)/q.index.rarity(c.pages)) / float32(i+1)
-		q.add(c.key, typed, weight, i > 0)
+		weight := tuning.repaired * min(1, rarity(choices[0].pages, len(q.index.pages))/rarity(c.pages, len(q.index.pages))) / float32(i+1)
+		if t := q.add(c.key, typed, weight, i > 0); i == 0 && morePagesThan == 0 {
+			q.worth[len(q.worth)-1] = 2 * t.weight // a guess finds half of it
+		}
 	}
 	return len(choices) > 0
 }
@@ -92,4 +97,21 @@ func (ix *Index) eachKey(prefix string, visit func(key string)) {
 			visit(p.key(i))
 		}
 	}
+}
+
+// spells reports whether any page has a key in this very spelling, or in a heading, whose words have no positions.
+func (ix *Index) spells(found occurrence, spelling string) bool {
+	for i, list := range found.lists {
+		p := &ix.parts[i]
+		for _, posting := range p.postings[list.start:list.end] {
+			passage := p.passages[posting.passage]
+			body := p.pages[passage.page].content.Doc.Text[passage.start:]
+			if p.numbers[passage.page] >= 0 && (posting.count == 0 || slices.ContainsFunc(p.occurrences(list, int32(posting.passage)), func(at uint16) bool {
+				return int(at)+len(spelling) <= len(body) && strings.EqualFold(body[at:int(at)+len(spelling)], spelling)
+			})) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -64,7 +64,6 @@ type field uint8
 
 const (
 	inHeading field = 1 << iota
-	inAncestor
 	inTitle
 	inDescription
 	inAddress
@@ -100,6 +99,16 @@ func (s *segment) locate(list postingList, passage int32) uint32 {
 		return int(p.passage) - int(passage)
 	})
 	return list.start + uint32(i)
+}
+
+// within returns the part of a list that is of one page.
+func (s *segment) within(list postingList, page *segmentPage) postingList {
+	start := s.locate(list, page.first)
+	end := start
+	for end < list.end && int32(s.postings[end].passage) < page.end {
+		end++
+	}
+	return postingList{start, end, min(1, end-start)}
 }
 
 // occurrences returns the positions of a list's key in a passage.

@@ -14,9 +14,8 @@ import (
 func (h Hit) MatchedTerms() []string {
 	page := h.part.pages[h.part.passages[h.passage].page]
 	matched := []string{}
-	for _, t := range h.terms {
-		list := t.lists[h.partAt]
-		if i := h.part.locate(list, page.first); i < list.end && int32(h.part.postings[i].passage) < page.end && !slices.Contains(matched, t.typed) {
+	for _, t := range h.query.typed() {
+		if list := h.part.within(t.lists[h.partAt], &page); list.start < list.end && !slices.Contains(matched, t.typed) {
 			matched = append(matched, t.typed)
 		}
 	}
@@ -30,13 +29,17 @@ func (h Hit) Snippet(size int) string {
 	doc := h.part.pages[passage.page].content.Doc
 	section := doc.Sections[passage.section]
 	var buffer [64]match
-	matches := h.part.matches(buffer[:0], h.terms, h.partAt, h.passage)
+	matches := buffer[:0]
+	for i, t := range h.query.terms {
+		matches = h.part.appendMatches(matches, i, t.lists[h.partAt], h.passage)
+	}
+	slices.Sort(matches)
 	// A stored index is not checked position by position.
 	matches = slices.DeleteFunc(matches, func(m match) bool { return int(passage.start)+m.offset() >= len(doc.Text) })
 	if len(matches) == 0 {
 		return h.headingSnippet(doc, section, size)
 	}
-	window, _ := bestWindow(matches, h.terms, size*2/3)
+	window, _ := bestWindow(matches, h.query.terms, size*2/3)
 	first := int(passage.start) + window[0].offset()
 	slack := max(0, size-(window[len(window)-1].offset()-window[0].offset()))
 	start, whole := leadIn(doc.Text, max(int(section.Body), first-slack/2), first, int(section.Body))
@@ -44,7 +47,7 @@ func (h Hit) Snippet(size int) string {
 	var bold []text.Span
 	for _, m := range matches {
 		if at := int(passage.start) + m.offset(); at >= start && len(bold) < size {
-			bold = addBold(bold, text.NewSpan(at, at+matchLength(doc.Text[at:], h.terms[m.term()].key)))
+			bold = addBold(bold, text.NewSpan(at, at+matchLength(doc.Text[at:], h.query.terms[m.term()].key)))
 		}
 	}
 	w := snippetWriter{room: size}
@@ -78,7 +81,7 @@ func (h Hit) headingSnippet(doc *markdown.Document, section markdown.Section, si
 
 func (h Hit) isMatch(word string, unspaced bool) bool {
 	wanted := func(t term) bool {
-		return slices.ContainsFunc(h.terms, func(q queryTerm) bool { return q.key == t.key || unspaced && strings.Contains(t.key, q.key) })
+		return slices.ContainsFunc(h.query.terms, func(q queryTerm) bool { return q.key == t.key || unspaced && strings.Contains(t.key, q.key) })
 	}
 	return slices.ContainsFunc((&analyzer{language: h.part.language}).analyze(word), wanted)
 }

@@ -13,7 +13,7 @@ import (
 
 // StoredVersion names the layout of a stored index, and the analysis that made
 // it. Raise it with any change to either; a test of a fixture's index says when.
-const StoredVersion = 1
+const StoredVersion = 2
 
 // Alignment is what the address of a stored index must be a multiple of.
 const Alignment = 8

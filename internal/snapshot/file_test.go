@@ -131,7 +131,7 @@ func TestFirstFormatStillOpens(t *testing.T) {
 }
 
 func TestIndexVersionFollowsTheIndex(t *testing.T) {
-	byVersion := map[int]string{1: "f8e75ca5aa55862f"}
+	byVersion := map[int]string{1: "f8e75ca5aa55862f", 2: "b4741d32d55e1cc9"}
 	p, err := loaded(t, golden(t), "").parts()
 	fixture.Must(t, err)
 	if got := fmt.Sprintf("%x", sha256.Sum256(p.index))[:16]; got != byVersion[search.StoredVersion] {
