@@ -28,9 +28,9 @@ func (s *scorer) lookCloser(ix *Index, q *query, c *candidate) {
 		s.matches = p.appendMatches(s.matches, i, list, c.passage)
 	}
 	slices.Sort(s.matches)
-	c.score += (s.passages[c.passage] + s.pages[pageAt] + nearness(s.matches, q.terms)) * ix.priors[c.page]
+	c.score += (s.passages[c.passage] + s.pages[pageAt].own + nearness(s.matches, q.terms)) * ix.priors[c.page]
 	clear(s.passages[page.first:page.end])
-	s.pages[pageAt] = 0
+	s.pages[pageAt] = pageScore{}
 
 	// A title counts if the query has nearly all of it, and little else.
 	share := min(1, titleWords/max(1, page.titleLength))

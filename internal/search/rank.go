@@ -71,9 +71,17 @@ func (ix *Index) Search(req Request) Results {
 // between parts.
 type scorer struct {
 	passages [maxPassages + 1]float32
-	pages    [maxPassages + 1]float32
+	pages    [maxPassages + 1]pageScore
+	met      [maxPassages + 1]uint16 // the pages that have the current term
 	best     leaders
 	matches  []match
+}
+
+type pageScore struct {
+	own, bestPassage float32
+	// Of the current term:
+	count  float32
+	fields field
 }
 
 var scorers = sync.Pool{New: func() any { return new(scorer) }}
@@ -84,27 +92,29 @@ func (s *scorer) scoreTerm(ix *Index, p *part, t *queryTerm, list postingList) {
 	passageBase, passageSlope := 1-w.lengthEffect, w.lengthEffect/ix.passageLength
 	pageBase, pageSlope := w.pageSaturation*(1-w.pageLengthEffect), w.pageSaturation*w.pageLengthEffect/ix.pageLength
 	passageWeight, pageWeight := t.weight*(w.saturation+1), t.pageWeight*w.pageShare
-	for i := 0; i < len(postings); {
-		pageAt := p.passages[postings[i].passage].page
-		page := &p.pages[pageAt]
-		var count float32
-		var fields field
-		for ; i < len(postings) && int32(postings[i].passage) < page.end; i++ {
-			posting := postings[i]
-			passage := &p.passages[posting.passage]
-			norm := passageBase + passageSlope*passage.length
-			frequency := float32(posting.count)
-			if posting.fields&inProse == 0 {
-				frequency *= w.outsideProse
-			}
-			count += frequency
-			if posting.fields&inHeading != 0 {
-				frequency += norm * w.heading * brevity(float32(passage.headingLength))
-			}
-			s.passages[posting.passage] += passageWeight * frequency / (frequency + w.saturation*norm)
-			fields |= posting.fields
+	// Two flat loops, since one within another mispredicts its end for nearly every page.
+	inBody := [2]float32{w.outsideProse, 1}
+	met, last := uint16(0), -1
+	for _, posting := range postings {
+		passage := &p.passages[posting.passage]
+		page := &s.pages[passage.page]
+		norm := passageBase + passageSlope*passage.length
+		frequency := float32(posting.count) * inBody[posting.fields/inProse&1]
+		page.count, page.fields = page.count+frequency, page.fields|posting.fields
+		if posting.fields&inHeading != 0 {
+			frequency += norm * w.heading * brevity(float32(passage.headingLength))
 		}
-		s.pages[pageAt] += pageWeight * ((w.pageSaturation+1)*count/(count+pageBase+pageSlope*float32(page.length)) + fields.pageWeight())
+		score := s.passages[posting.passage] + passageWeight*frequency/(frequency+w.saturation*norm)
+		s.passages[posting.passage], page.bestPassage = score, max(page.bestPassage, score)
+		if s.met[met] = passage.page; int(passage.page) != last {
+			met++
+		}
+		last = int(passage.page)
+	}
+	for _, pageAt := range s.met[:met] {
+		page := &s.pages[pageAt]
+		page.own += pageWeight * ((w.pageSaturation+1)*page.count/(page.count+pageBase+pageSlope*float32(p.pages[pageAt].length)) + page.fields.pageWeight())
+		page.count, page.fields = 0, 0
 	}
 }
 
@@ -122,9 +132,13 @@ func (f field) pageWeight() float32 {
 // collect offers a part's hits to the leaders, counts them, and clears the scores.
 func (s *scorer) collect(ix *Index, partAt int, req Request) (hits int) {
 	p := &ix.parts[partAt]
-	for pageAt, pageScore := range s.pages[:len(p.pages)] {
-		number := p.numbers[pageAt]
+	for pageAt := range p.pages {
+		number, pageScore := p.numbers[pageAt], s.pages[pageAt].own
 		if pageScore == 0 || number < 0 || req.Allowed != nil && !req.Allowed[number] {
+			continue
+		}
+		if !req.BySection && (s.pages[pageAt].bestPassage+pageScore)*ix.priors[number] < s.best.floor {
+			hits++
 			continue
 		}
 		page := &p.pages[pageAt]

@@ -11,7 +11,7 @@ folder directory dir
 delete remove drop erase
 uninstall remove
 clear clean purge flush wipe prune
-create make generate scaffold
+create generate scaffold
 add append insert
 change modify edit alter
 update upgrade bump
@@ -20,13 +20,13 @@ copy duplicate clone
 combine merge concatenate join
 split divide partition
 convert transform cast
-get fetch retrieve obtain
+fetch retrieve obtain
 read load
 save write store persist
 print log output
-show display render
+display render
 list enumerate
-find search locate lookup
+search locate lookup
 run execute launch invoke
 start launch begin
 stop kill terminate cancel abort halt
@@ -80,7 +80,7 @@ sync synchronous
 automatic auto
 default fallback
 custom own
-multiple several many
+multiple several
 example sample demo
 tutorial guide walkthrough
 overview introduction intro
