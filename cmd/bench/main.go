@@ -5,7 +5,7 @@
 //	go run ./cmd/bench -docent ./docent -corpus DIR -grep FILE
 //
 // The question file has one JSON object on each line: "query", and "pages",
-// the source paths of which any is a right answer.
+// the source paths of which any is a right answer; optionally "headings" and "kind".
 package main
 
 import (

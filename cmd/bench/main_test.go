@@ -1,6 +1,8 @@
 package main
 
 import (
+	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -10,11 +12,33 @@ import (
 	"github.com/docent-mcp/docent/internal/fixture"
 )
 
-func TestReport(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "docent.exe")
+func build(t *testing.T) (binary string) {
+	binary = filepath.Join(t.TempDir(), "docent.exe")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "../docent").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+	return binary
+}
+
+var update = flag.Bool("update", false, "rewrite the scores that the fixture expects")
+
+// A change to the ranking shows as a change to the committed scores.
+func TestQualityIsAsCommitted(t *testing.T) {
+	archive, err := os.ReadFile("testdata/kiln.txtar")
+	fixture.Must(t, err)
+	dir := fixture.Dir(t, fixture.Archive(string(archive)))
+	var out strings.Builder
+	fixture.Must(t, run(options{docent: build(t), corpus: dir, questions: filepath.Join(dir, "questions.jsonl"), misses: true}, &out))
+	if *update {
+		fixture.Write(t, "testdata", fixture.Files{"kiln.txt": out.String()})
+	}
+	if want, _ := os.ReadFile("testdata/kiln.txt"); string(want) != out.String() {
+		t.Errorf("the scores have changed; if they are no worse, run this test with -update\n got:\n%s\nwant:\n%s", &out, want)
+	}
+}
+
+func TestReport(t *testing.T) {
+	binary := build(t)
 	dir := fixture.Repo(t, fixture.Files{
 		"a.md": "# Walrus\n\nA walrus.\n", "b.md": "# Other\n\nA walrus, once.\n\n" + strings.Repeat("Filler words.\n", 1000),
 		"greps.txt":       "grep -r walrus | grep -c .\n",

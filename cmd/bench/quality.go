@@ -1,21 +1,23 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
 
 type question struct {
-	Query string
-	Pages []string
+	Query, Kind string
+	// Pages answer it, or none does if there are none. Headings are those of the sections that do.
+	Pages, Headings []string
 }
 
 func readQuestions(name string) (questions []question, err error) {
@@ -39,85 +41,135 @@ func readQuestions(name string) (questions []question, err error) {
 	return questions, nil
 }
 
-type located struct{ URL, Path string }
+type located struct{ URL, Path, Heading string }
 
-// reportQuality scores search_docs by page, with the questions as written.
-func reportQuality(out io.Writer, server *session, questions []question, listMisses bool) error {
-	var first, firstFive, reciprocal float64
-	var sizes []int
-	var misses []string
-	for _, q := range questions {
-		var reply struct{ Results []located }
-		result, _, err := server.call(toolCall{"search_docs", map[string]string{"query": q.Query}}, &reply)
-		if err != nil {
-			return err
+func (q question) hasPage(hit located) bool { return slices.Contains(q.Pages, hit.Path) }
+
+func (q question) hasSection(hit located) bool { return q.hasPage(hit) && q.hasHeading(hit.Heading) }
+
+// hasHeading compares letters and digits, since a label may have its heading's Markdown.
+func (q question) hasHeading(heading string) bool {
+	letters := func(s string) string {
+		return strings.ToLower(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
+	}
+	return slices.ContainsFunc(q.Headings, func(label string) bool { return letters(label) == letters(heading) })
+}
+
+// An outcome is how the tools did on one question. A rank of 0 is none among the first ten.
+type outcome struct {
+	question
+	pageRank, sectionRank   int
+	inContext, weak         bool
+	replyBytes, contextSize int
+	first                   []located
+}
+
+func (s *session) ask(q question) (o outcome, err error) {
+	var pages, sections struct {
+		Results []located
+		Weak    bool
+	}
+	var context struct {
+		Sections []struct{ Path, Markdown string }
+	}
+	query := map[string]string{"query": q.Query}
+	found, _, err := s.call(toolCall{"search_docs", query}, &pages)
+	if err != nil {
+		return o, err
+	}
+	o = outcome{question: q, pageRank: 1 + slices.IndexFunc(pages.Results, q.hasPage), weak: pages.Weak || len(pages.Results) == 0}
+	if o.replyBytes, o.first = len(found.Content[0].Text), pages.Results[:min(3, len(pages.Results))]; len(q.Headings) == 0 {
+		return o, nil
+	}
+	if _, _, err = s.call(toolCall{"search_sections", map[string]string{"query": q.Query, "limit": "10"}}, &sections); err != nil {
+		return o, err
+	}
+	if found, _, err = s.call(toolCall{"get_context", query}, &context); err != nil {
+		return o, err
+	}
+	o.sectionRank, o.contextSize = 1+slices.IndexFunc(sections.Results, q.hasSection), len(found.Content[0].Text)
+	for _, section := range context.Sections {
+		for line := range strings.Lines(section.Markdown) {
+			heading := headingID.ReplaceAllString(strings.TrimSpace(line), "")
+			o.inContext = o.inContext || strings.HasPrefix(line, "#") && q.hasSection(located{Path: section.Path, Heading: heading})
 		}
-		sizes = append(sizes, len(result.Content[0].Text))
-		rank := 1 + slices.IndexFunc(reply.Results, func(hit located) bool { return slices.Contains(q.Pages, hit.Path) })
+	}
+	return o, nil
+}
+
+var headingID = regexp.MustCompile(`\{[^{}]*#[^{}]*\}$`)
+
+// reportQuality scores the three searches, with the questions as written.
+func reportQuality(out io.Writer, server *session, questions []question, listMisses bool) error {
+	var answerable, unanswerable []outcome
+	byKind := map[string][]outcome{}
+	for _, q := range questions {
+		switch o, err := server.ask(q); {
+		case err != nil:
+			return err
+		case len(q.Pages) == 0:
+			unanswerable = append(unanswerable, o)
+		default:
+			answerable, byKind[q.Kind] = append(answerable, o), append(byKind[q.Kind], o)
+		}
+	}
+	fmt.Fprintln(out, "kind\tquestions\tpage hit@1\thit@5\tMRR@10\tcalled weak\treply bytes\tlargest\tlabelled\tsection hit@1\thit@5\tMRR@10\tin context\tcontext bytes")
+	reportGroup(out, "all", answerable)
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		if kind != "" {
+			reportGroup(out, kind, byKind[kind])
+		}
+	}
+	if len(unanswerable) > 0 {
+		fmt.Fprintf(out, "\nof %d questions that the docs do not cover, %.3f are called weak or find nothing\n", len(unanswerable), mean(unanswerable, isWeak))
+	}
+	for _, o := range answerable {
+		if listMisses && (o.pageRank == 0 || o.pageRank > 5) {
+			fmt.Fprintf(out, "%q wants %v, got %v\n", o.Query, o.Pages, o.first)
+		}
+	}
+	return nil
+}
+
+func reportGroup(out io.Writer, name string, group []outcome) {
+	if len(group) == 0 {
+		return
+	}
+	sizes := valuesOf(group, func(o outcome) int { return o.replyBytes })
+	fmt.Fprintf(out, "%s\t%d\t%s\t%.3f\t%d\t%d", name, len(group), scores(valuesOf(group, func(o outcome) int { return o.pageRank })), mean(group, isWeak), median(sizes), slices.Max(sizes))
+	if labelled := slices.DeleteFunc(slices.Clone(group), func(o outcome) bool { return len(o.Headings) == 0 }); len(labelled) > 0 {
+		fmt.Fprintf(out, "\t%d\t%s\t%.3f\t%d", len(labelled), scores(valuesOf(labelled, func(o outcome) int { return o.sectionRank })),
+			mean(labelled, func(o outcome) bool { return o.inContext }), median(valuesOf(labelled, func(o outcome) int { return o.contextSize })))
+	}
+	fmt.Fprintln(out)
+}
+
+func scores(ranks []int) string {
+	var reciprocal float64
+	for _, rank := range ranks {
 		if rank > 0 {
 			reciprocal += 1 / float64(rank)
 		}
-		if rank == 1 {
-			first++
-		}
-		if rank > 0 && rank <= 5 {
-			firstFive++
-		} else if listMisses {
-			misses = append(misses, fmt.Sprintf("%q wants %v, got %v", q.Query, q.Pages, reply.Results[:min(3, len(reply.Results))]))
-		}
 	}
-	n := float64(len(questions))
-	fmt.Fprintln(out, "questions\thit@1\thit@5\tMRR@10\treply bytes, median\tlargest")
-	fmt.Fprintf(out, "%d\t%.3f\t%.3f\t%.3f\t%d\t%d\n", len(questions), first/n, firstFive/n, reciprocal/n, median(sizes), slices.Max(sizes))
-	for _, miss := range misses {
-		fmt.Fprintln(out, miss)
-	}
-	return nil
+	within := func(n int) float64 { return mean(ranks, func(rank int) bool { return rank > 0 && rank <= n }) }
+	return fmt.Sprintf("%.3f\t%.3f\t%.3f", within(1), within(5), reciprocal/float64(len(ranks)))
 }
 
-// verifyPages reads every listed page in parts of the default size, and
-// checks that they join to the hash that each reply gives.
-func verifyPages(out io.Writer, server *session) error {
-	pages, parts := 0, 0
-	for cursor, more := "", true; more; more = cursor != "" {
-		var list struct {
-			Pages      []located
-			NextCursor string
+func isWeak(o outcome) bool { return o.weak }
+
+func mean[T any](items []T, holds func(T) bool) float64 {
+	n := 0
+	for _, item := range items {
+		if holds(item) {
+			n++
 		}
-		if _, _, err := server.call(toolCall{"list_docs", map[string]string{"cursor": cursor}}, &list); err != nil {
-			return err
-		}
-		for _, page := range list.Pages {
-			n, err := verifyPage(server, page)
-			if err != nil {
-				return err
-			}
-			pages, parts = pages+1, parts+n
-		}
-		cursor = list.NextCursor
 	}
-	fmt.Fprintf(out, "\n%d pages, read in %d parts, join to their sha256\n", pages, parts)
-	return nil
+	return float64(n) / float64(len(items))
 }
 
-func verifyPage(server *session, page located) (parts int, err error) {
-	joined := sha256.New()
-	for offset := 0; ; {
-		var part struct {
-			Path, Markdown, SHA256 string
-			NextOffset             *int
-		}
-		if _, _, err := server.call(toolCall{"read_page", map[string]string{"url": page.URL, "offset": fmt.Sprint(offset)}}, &part); err != nil {
-			return parts, err
-		}
-		joined.Write([]byte(part.Markdown))
-		if parts++; part.NextOffset != nil {
-			offset = *part.NextOffset
-			continue
-		}
-		if part.Path != page.Path || hex.EncodeToString(joined.Sum(nil)) != part.SHA256 {
-			return parts, fmt.Errorf("the parts of %s do not join to its sha256", page.Path)
-		}
-		return parts, nil
+func valuesOf(group []outcome, value func(outcome) int) (values []int) {
+	for _, o := range group {
+		values = append(values, value(o))
 	}
+	return values
 }

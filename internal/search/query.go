@@ -106,7 +106,9 @@ func (q *queryBuilder) addWord(t term, typed string) {
 	switch {
 	case found == nil && synonyms != nil:
 		for _, key := range synonyms {
-			q.add(key, typed, tuning.synonym, true)
+			if t := q.add(key, typed, tuning.synonym, true); t != nil {
+				q.worth[len(q.worth)-1] = min(q.worth[len(q.worth)-1], t.weight)
+			}
 		}
 	case found == nil:
 		q.addRepairs(t, typed, 0)

@@ -195,3 +195,27 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestSynonymsReorderButAddNoHit(t *testing.T) {
+	ix := New(pagesOf("# Logs\n\nThe cache keeps logs for a week.\n", "# Disk\n\nThe cache is in this directory.\n", "# Output\n\nA directory of pages, and a folder of styles.\n", "# Other\n\nOne directory.\n"), English)
+	found := ix.Search(Request{Query: "cache folder", Limit: 5})
+	pages := []int{}
+	for _, hit := range found.Hits {
+		pages = append(pages, hit.Page)
+	}
+	if slices.Index(pages, 1) > slices.Index(pages, 0) || found.Total != 3 || slices.Contains(found.Hits[slices.Index(pages, 1)].MatchedTerms(), "folder") {
+		t.Errorf("got pages %v of %d", pages, found.Total)
+	}
+	if found := ix.Search(Request{Query: "dir", Limit: 5}); found.Total != 3 {
+		t.Errorf("a word that no page has finds %d pages by its synonyms", found.Total)
+	}
+}
+
+func TestASlipWithAnotherWordsStemIsRepaired(t *testing.T) {
+	ix := New(pagesOf("# Previews\n\nThey are opt-in.\n", "# Extras\n\nThese are optional, all optional.\n", "# Flags\n\nEach is optional.\n"), English)
+	for query, want := range map[string]int{"optinal": 3, "opt-in": 1} {
+		if got := ix.Search(Request{Query: query}).Total; got != want {
+			t.Errorf("%s: got %d pages, want %d", query, got, want)
+		}
+	}
+}
