@@ -115,6 +115,9 @@ func (q *queryBuilder) addWord(t term, typed string) {
 	// A slip may happen to have another word's stem, as "optinal" has that of "opt-in".
 	case synonyms == nil && found.passages <= maxPassagesOfASlip && !q.index.spells(found.occurrence, t.spelling):
 		q.addRepairs(t, typed, found.pages)
+	// The docs may have made the same slip.
+	case synonyms == nil && found.pages <= maxPagesWithASlip && len(t.spelling) >= minSharedSlip:
+		q.addRepairs(t, typed, rightPerSlip*found.pages)
 	}
 	q.slot++
 }

@@ -15,6 +15,8 @@ const (
 	maxRepairChoices = 24 // the nearest spellings, of which the commonest are taken
 	// maxPassagesOfASlip is how common a stem may be and still be that of a slip.
 	maxPassagesOfASlip = 40
+	// A long word that the docs have may be a slip too, if few pages have it and far more have its neighbour.
+	minSharedSlip, maxPagesWithASlip, rightPerSlip = 7, 2, 8
 )
 
 // addRepairs stands in for a word that no page has: the words that it is the

@@ -219,3 +219,12 @@ func TestASlipWithAnotherWordsStemIsRepaired(t *testing.T) {
 		}
 	}
 }
+
+func TestASlipThatTheDocsShareIsRepaired(t *testing.T) {
+	pages := slices.Repeat([]string{"# Kilns\n\nTheir capabilities differ.\n"}, rightPerSlip+1)
+	ix := New(pagesOf(append(pages, "# News\n\nMore capabilites.\n")...), English)
+	found := ix.Search(Request{Query: "capabilites", Limit: 1})
+	if found.Total != len(pages)+1 || found.Hits[0].Page != len(pages) {
+		t.Errorf("got %d pages and %+v, want all, and first the one that has the word as typed", found.Total, found.Hits)
+	}
+}

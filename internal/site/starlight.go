@@ -22,6 +22,8 @@ type starlight struct {
 	scripted
 	sourceDir, public string
 	hasPlugins        bool
+	// unloaded is set for a collection without a loader, which leaves out folders that start with "_" too.
+	unloaded bool
 	// asFiles and slash say whether addresses end in ".html", and if not, in "/".
 	asFiles, slash bool
 	sidebar        script.Value
@@ -63,7 +65,9 @@ func loadStarlight(s *Site, tree *source.Tree, file string) (generator, error) {
 	}
 	s.Description, g.sidebar = options.Get("description").Text(), options.Get("sidebar")
 	g.checkSidebar(g.sidebar)
-	if collections := findScript(tree, g.sourceDir, "content.config", "content/config"); mentions(tree, collections, "generateId") {
+	collections := findScript(tree, g.sourceDir, "content.config", "content/config")
+	g.unloaded = mentions(tree, collections, "defineCollection") && !mentions(tree, collections, "loader")
+	if mentions(tree, collections, "generateId") {
 		s.guess("", collections+": generateId is code, which is not run; pages get the default addresses")
 	}
 	g.doubt(c.Get("redirects"), "redirects", "redirects", "some redirects may be missing")
@@ -138,7 +142,8 @@ func (g *starlight) place(files []*markdown.File) []Placement {
 			locale, rest = g.locales["root"], slug
 		}
 		extension := path.Ext(file.Path)
-		if extension != ".md" && extension != ".mdx" || strings.HasPrefix(path.Base(file.Path), "_") || rest == "404" {
+		underscored := strings.HasPrefix(path.Base(file.Path), "_") || g.unloaded && strings.Contains("/"+source.Rel(file.Path, g.root()), "/_")
+		if extension != ".md" && extension != ".mdx" || underscored || rest == "404" {
 			return Placement{State: Partial}
 		}
 		p := Placement{Address: withSlash("/"+slug, g.slash), Scope: Scope{Locale: locale}, Unsearched: file.Meta.Get("pagefind").False()}
