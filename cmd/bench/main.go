@@ -1,6 +1,7 @@
 // Bench measures a Docent binary as an MCP client sees it, and qmd beside it.
 //
 //	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] [-verify]
+//	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] -http 5s
 //	go run ./cmd/bench -docent ./docent -corpus REPOSITORY -write PAGE
 //	go run ./cmd/bench -docent ./docent -corpus DIR -grep FILE
 //
@@ -15,12 +16,14 @@ import (
 	"io"
 	"os"
 	"text/tabwriter"
+	"time"
 )
 
 type options struct {
 	docent, qmd, corpus, questions, write, grep string
 	runs                                        int
 	verify, misses                              bool
+	http                                        time.Duration
 }
 
 func main() {
@@ -31,6 +34,7 @@ func main() {
 	flag.StringVar(&o.questions, "questions", "", "the question `file`")
 	flag.StringVar(&o.write, "write", "", "time only edits of this `page`, beside git commit, in a clone of the corpus")
 	flag.StringVar(&o.grep, "grep", "", "time only the command lines in this `file`, beside sh on the exported pages")
+	flag.DurationVar(&o.http, "http", 0, "only count searches over HTTP, in runs of this `length`")
 	flag.IntVar(&o.runs, "runs", 3, "cold starts to take the median of; 0 measures quality only")
 	flag.BoolVar(&o.verify, "verify", false, "read every page in parts and check its hash")
 	flag.BoolVar(&o.misses, "misses", false, "list the questions whose page is not in the first five")
@@ -54,6 +58,9 @@ func run(o options, out io.Writer) error {
 	questions, err := readQuestions(o.questions)
 	if err != nil {
 		return err
+	}
+	if o.http > 0 {
+		return reportThroughput(out, o, questions)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if o.runs > 0 {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/docent-mcp/docent/internal/fixture"
 )
@@ -48,7 +49,8 @@ func TestReport(t *testing.T) {
 	fixture.Must(t, run(options{docent: binary, corpus: dir, questions: filepath.Join(dir, "questions.jsonl"), runs: 1, verify: true}, &out))
 	fixture.Must(t, run(options{docent: binary, corpus: dir, write: "a.md"}, &out))
 	fixture.Must(t, run(options{docent: binary, corpus: dir, grep: filepath.Join(dir, "greps.txt")}, &out))
-	for _, want := range []string{`docent +\d\.\d+ s +\d+\.\d+ ms`, `3 +0\.333 +0\.667 +0\.500`, `2 pages, read in [3-9] parts`, `edit_docs \d+\.\d ms, git commit \d+\.\d ms`, `grep -c \. +2 +2 +\d`} {
+	fixture.Must(t, run(options{docent: binary, corpus: dir, questions: filepath.Join(dir, "questions.jsonl"), http: time.Millisecond}, &out))
+	for _, want := range []string{`docent: \d+ searches a second from 8 clients, \d{3,} bytes`, `docent +\d\.\d+ s +\d+\.\d+ ms`, `3 +0\.333 +0\.667 +0\.500`, `2 pages, read in [3-9] parts`, `edit_docs \d+\.\d ms, git commit \d+\.\d ms`, `grep -c \. +2 +2 +\d`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no match for %s in:\n%s", want, &out)
 		}

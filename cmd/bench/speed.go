@@ -19,6 +19,7 @@ type contender struct {
 	// index is the step before serving, if there is one.
 	index  func() *exec.Cmd
 	serve  func() *exec.Cmd
+	listen func(port string) *exec.Cmd
 	search func(query string) toolCall
 }
 
@@ -26,8 +27,9 @@ func (c contender) start() (*session, error) { return connect(c.serve()) }
 
 func docent(o options) contender {
 	return contender{
-		name:  "docent",
-		serve: func() *exec.Cmd { return exec.Command(o.docent, "serve", o.corpus) },
+		name:   "docent",
+		serve:  func() *exec.Cmd { return exec.Command(o.docent, "serve", o.corpus) },
+		listen: func(port string) *exec.Cmd { return exec.Command(o.docent, "serve", o.corpus, "--http", port) },
 		search: func(query string) toolCall {
 			return toolCall{"search_docs", map[string]string{"query": query}}
 		},
@@ -49,7 +51,8 @@ func qmd(o options, scratch string) contender {
 			starts++
 			return command("collection", "add", o.corpus, "--name", "docs", "--mask", "**/*.{md,mdx}")
 		},
-		serve: func() *exec.Cmd { return command("mcp") },
+		serve:  func() *exec.Cmd { return command("mcp") },
+		listen: func(port string) *exec.Cmd { return command("mcp", "--http", "--host", "127.0.0.1", "--port", port) },
 		search: func(query string) toolCall {
 			// Keywords are letters and digits, which Go and JSON quote alike.
 			return toolCall{"query", json.RawMessage(fmt.Sprintf(`{"searches":[{"type":"lex","query":%q}],"rerank":false,"limit":10}`, query))}
