@@ -24,7 +24,7 @@ func New(identity *mcp.Implementation, logger *slog.Logger, middleware ...mcp.Mi
 	server := mcp.NewServer(identity, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{
 		Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{},
 	}})
-	server.AddReceivingMiddleware(append([]mcp.Middleware{guard(logger)}, middleware...)...)
+	server.AddReceivingMiddleware(append([]mcp.Middleware{plainResults, guard(logger)}, middleware...)...)
 	return server
 }
 

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -69,6 +71,8 @@ func (c *lineConn) scan(in *bufio.Reader, limit int) {
 		if message := c.decode(line); message != nil {
 			select {
 			case c.messages <- message:
+				// The call starts on this thread at once. Behind a blocked read, it would wait for another to wake.
+				runtime.Gosched()
 			case <-c.closed:
 				return
 			}
@@ -189,11 +193,21 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 			return nil
 		}
 	}
-	line, err := jsonrpc.EncodeMessage(message)
+	line, err := encode(message)
 	if err != nil {
 		return err
 	}
 	return c.writeLine(line)
+}
+
+// encode frames a result as it is. The SDK has just encoded it on one line, and would scan it all again.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok || len(response.Result) == 0 {
+		return jsonrpc.EncodeMessage(message)
+	}
+	frame, err := jsonrpc.EncodeMessage(&jsonrpc.Response{ID: response.ID, Error: response.Error})
+	return slices.Concat(bytes.TrimSuffix(frame, []byte("}")), []byte(`,"result":`), response.Result, []byte("}")), err
 }
 
 func (c *lineConn) writeLine(line []byte) error {
