@@ -21,9 +21,7 @@ const (
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		paceCollector()
-	}
+	collector.start()
 	os.Exit(run())
 }
 

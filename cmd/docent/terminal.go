@@ -37,6 +37,7 @@ func newStatusLine(out *os.File) *statusLine {
 }
 
 func (s *statusLine) progress(stage string, done, total int) {
+	collector.follow(stage)
 	if !s.terminal {
 		return
 	}

@@ -24,6 +24,7 @@ type collector struct {
 	syntax Syntax
 	notes  rewritten // what is left of them
 
+	scratch          *scratch
 	doc              *Document
 	edits            []edit
 	summary          string
@@ -52,9 +53,13 @@ type plainText struct {
 
 // scratch is the lists that grow while a page is collected, kept for the next.
 type scratch struct {
-	edits  []edit
-	markup []text.Span
-	links  []Link
+	edits    []edit
+	markup   []text.Span
+	links    []Link
+	sections []Section
+	anchors  []Anchor
+	code     []CodeBlock
+	slabs    slabs
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -63,11 +68,23 @@ func newCollector(page rewritten, dialect Dialect, site Site) *collector {
 	source := page.source
 	scratch := scratches.Get().(*scratch) //nolint:forcetypeassert // the pool holds nothing else
 	return &collector{
-		edits: scratch.edits[:0], notes: page, syntax: dialect.Syntax,
-		source: source, bytes: util.StringToReadOnlyBytes(source), site: site, doc: &Document{Markup: scratch.markup[:0], Links: scratch.links[:0], Problems: page.problems, OpenFences: page.openFences},
+		scratch: scratch, edits: scratch.edits[:0], notes: page, syntax: dialect.Syntax,
+		source: source, bytes: util.StringToReadOnlyBytes(source), site: site,
+		doc: &Document{
+			Markup: scratch.markup[:0], Links: scratch.links[:0], Sections: scratch.sections[:0], Anchors: scratch.anchors[:0], Code: scratch.code[:0],
+			Problems: page.problems, OpenFences: page.openFences,
+		},
 		slugs:       slugger{rule: cmp.Or(dialect.Anchors, GitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}
+}
+
+// release gives the finished page lists of its own, and the scratch to the next.
+func (c *collector) release() {
+	s, d := c.scratch, c.doc
+	s.edits, s.markup, s.links, s.sections, s.anchors, s.code = c.edits, d.Markup, d.Links, d.Sections, d.Anchors, d.Code
+	s.slabs.keep(d)
+	scratches.Put(s)
 }
 
 func (c *collector) blocks(parent ast.Node) {
@@ -104,7 +121,7 @@ func (c *collector) paragraph(node *ast.Paragraph) {
 	// A row of badges or links says nothing of the page, and neither does a label.
 	plain := c.captured(node, len(c.source))
 	if words := text.OneLine(plain.words.String()); plain.ownWords && (strings.Contains(words, " ") || len(words) > 20) {
-		c.summary = strings.Clone(text.Shorten(words, maxSummary))
+		c.summary = text.Shorten(words, maxSummary)
 	}
 }
 
@@ -171,7 +188,7 @@ func (p *plainText) add(s string) { p.addAs(s, s) }
 func (p *plainText) addAs(s, slugged string) {
 	p.words.WriteString(s)
 	p.slugged.WriteString(slugged)
-	p.ownWords = p.ownWords || !p.inLink && letters(s) != ""
+	p.ownWords = p.ownWords || !p.inLink && strings.ContainsFunc(s, isLetterOrDigit)
 }
 
 // prose records words that a reader sees. What lies before them is markup.

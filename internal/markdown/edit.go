@@ -107,11 +107,8 @@ func (d *Document) moveOffsets(m mover, origins []origin) {
 	for i := range origins {
 		origins[i].offset = m.move(origins[i].offset)
 	}
-	d.Markup, d.Links, d.Sections, d.Code, d.origins = exact(markup), exact(d.Links), exact(d.Sections), exact(d.Code), origins
+	d.Markup, d.origins = markup, origins
 }
-
-// exact copies a list with no spare room, since a snapshot keeps it for every page.
-func exact[T any](list []T) []T { return append([]T(nil), list...) }
 
 // A mover maps offsets across sorted edits. It is quickest for rising offsets.
 type mover struct {

@@ -25,10 +25,11 @@ type File struct {
 	// Reference is the Markdown of the API operation or schema that the front matter names. It ends the page.
 	Reference string
 
-	head     string // what precedes the body
-	metaLine int    // of the opening fence, if the nodes of Meta count their lines from it
-	body     string
-	bodyLine int
+	head      string // what precedes the body
+	metaLine  int    // of the opening fence, if the nodes of Meta count their lines from it
+	body      string
+	endedBody string // body and a newline, in the same memory
+	bodyLine  int
 }
 
 // IsFileName reports whether a file's name says that it is Markdown.
@@ -39,15 +40,18 @@ func IsFileName(name string) bool {
 // Open decodes a file and reads its front matter as well as it can be read.
 func Open(path string, data []byte) File {
 	f := File{Path: path, SHA256: sha256.Sum256(data), bodyLine: 1}
-	content := text.Decode(data)
+	ended := text.DecodeAndEnd(data)
+	content := ended[:len(ended)-1]
 	if at := strings.IndexByte(content, 0); at >= 0 {
 		f.problem("", text.LineAt(content, at), "it has NUL bytes, which are dropped; save it as UTF-8 text")
-		content = strings.ReplaceAll(content, "\x00", "")
+		ended = strings.ReplaceAll(ended, "\x00", "")
+		content = ended[:len(ended)-1]
 	} else if at := strings.Index(content, "\uFFFD"); at >= 0 && !utf8.Valid(data) {
 		f.problem("", text.LineAt(content, at), "it is not valid UTF-8, so some characters are lost; save it as UTF-8")
 	}
 	f.body = skipBlankLines(f.readFrontMatter(skipBlankLines(content), content))
 	f.head = content[:len(content)-len(f.body)]
+	f.endedBody = ended[len(f.head):]
 	f.bodyLine, f.Silences = text.LineAt(content, len(f.head)), Silences(content)
 	f.keepStrayDraft(content)
 	for _, match := range markdownImports(f.body) {
@@ -74,7 +78,7 @@ func (f File) PlacedLike(other File) bool {
 
 // WithoutBody returns f less the text, which a parsed page no longer needs.
 func (f File) WithoutBody() File {
-	f.head, f.body = "", ""
+	f.head, f.body, f.endedBody = "", "", ""
 	return f
 }
 

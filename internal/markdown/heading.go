@@ -35,7 +35,7 @@ func (c *collector) heading(node *ast.Heading) {
 	end, id := last.Stop, ""
 	if strings.HasSuffix(line, "}") {
 		if match := explicitID.FindStringSubmatchIndex(line); match != nil {
-			end, id = last.Start+match[0], strings.Clone(line[match[2]:match[3]])
+			end, id = last.Start+match[0], line[match[2]:match[3]]
 			c.remove(end, last.Start+len(line))
 		}
 	}

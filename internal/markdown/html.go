@@ -51,7 +51,7 @@ func (c *collector) tag(t tag) {
 		switch name := strings.ToLower(a.name); {
 		case a.value == "":
 		case name == "id" || name == "name" && isAnchor:
-			c.anchor(strings.Clone(a.value))
+			c.anchor(a.value)
 		case (name == "href" || name == "src") && IsInternal(a.value) && !strings.ContainsAny(a.value, "{}"):
 			place := text.NewSpan(a.start, a.start+len(a.value))
 			c.target(Link{Image: name == "src", Label: text.Span{Start: place.End, End: place.End}}, t.get(name), place, "")

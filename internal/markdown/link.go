@@ -57,7 +57,7 @@ func (c *collector) label(node ast.Node, image bool) {
 func (c *collector) target(link Link, written string, place text.Span, closer string) {
 	served := written
 	if IsInternal(written) {
-		link.Written, link.Target, link.From = strings.Clone(written), place, c.includedFile(place.Start)
+		link.Written, link.Target, link.From = written, place, c.includedFile(place.Start)
 		served = c.site.Resolve(written, link.From)
 		c.doc.Links = append(c.doc.Links, link)
 	}

@@ -3,6 +3,7 @@ package markdown
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -28,16 +29,18 @@ func Parse(f File, dialect Dialect, site Site) *Document {
 	if f.Meta.Get("title").String() != "" && !c.hasTitleHeading() {
 		lead = "# " + doc.Title + "\n\n"
 	}
-	defer scratches.Put(&scratch{c.edits, doc.Markup, doc.Links})
 	doc.applyEdits(c.source, lead, c.edits, c.notes.origins)
 	doc.nestSections(len(lead))
+	c.release()
 	return doc
 }
 
 // unchanged returns a file's text for a page that needs no rewriting.
 func unchanged(f File) rewritten {
-	source := f.body
-	if end := len(strings.TrimRight(source, " \t\n")); source[end:] != "\n" {
+	source := f.endedBody
+	if end := len(strings.TrimRight(source, " \t\n")); strings.HasPrefix(source[end:], "\n") {
+		source = source[:end+1]
+	} else {
 		source = source[:end] + "\n"
 	}
 	return rewritten{source: source, origins: []origin{{line: int32(f.bodyLine), path: f.Path}}}
@@ -81,7 +84,7 @@ func (c *collector) hasTitleHeading() bool {
 func (d *Document) nestSections(introBody int) {
 	if len(d.Sections) == 0 || !isBlank(d.Text[:d.Sections[0].Start]) {
 		intro := Section{Heading: d.Title, Anchor: IntroAnchor, Body: int32(min(introBody, len(d.Text)))}
-		d.Sections = append([]Section{intro}, d.Sections...)
+		d.Sections = slices.Insert(d.Sections, 0, intro)
 		for i := range d.Anchors {
 			d.Anchors[i].Section++
 		}

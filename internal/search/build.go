@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"sort"
@@ -18,10 +19,10 @@ const maxCachedWords = 60_000
 type builder struct {
 	analyzer
 
-	words    map[string]int32 // index in analyses
+	words    dictionary // numbered as analyses
 	analyses []analysis
-	termIDs  []int32 // what analyses point into
-	ids      map[string]int32
+	termIDs  []int32    // what analyses point into
+	keys     dictionary // numbered as terms
 	terms    []termState
 
 	segment   *segment
@@ -29,6 +30,9 @@ type builder struct {
 	used      []int32 // the terms of the segment
 	postings  []draftPosting
 	positions []draftPosition
+	// Working memory for the next segment:
+	passages   []passage
+	sortedKeys []byte
 }
 
 // An analysis is a word's terms, then its stop words, then its spellings.
@@ -38,7 +42,6 @@ type analysis struct {
 }
 
 type termState struct {
-	key    string
 	serial int32
 	// Within the current segment:
 	passage, page              int32 // the last ones that had the term
@@ -56,14 +59,23 @@ type draftPosition struct {
 	offset uint16
 }
 
+func newBuilder(language *Language) *builder {
+	return &builder{analyzer: analyzer{language: language, stems: map[string]string{}}, words: newDictionary(), keys: newDictionary()}
+}
+
 func (b *builder) build(contents []Content) *segment {
-	if b.words == nil || len(b.words) > maxCachedWords {
-		b.words, b.ids, b.stems = map[string]int32{}, map[string]int32{}, map[string]string{}
+	if len(b.analyses) > maxCachedWords {
+		b.words.reset()
+		b.keys.reset()
+		clear(b.stems)
 		b.analyses, b.termIDs, b.terms = b.analyses[:0], b.termIDs[:0], b.terms[:0]
 	}
 	b.serial++
-	b.segment = &segment{language: b.language, pages: make([]segmentPage, 0, len(contents))}
-	b.used, b.postings, b.positions = b.used[:0], b.postings[:0], b.positions[:0]
+	b.segment = &segment{language: b.language, pages: make([]segmentPage, 0, len(contents)), passages: b.passages[:0]}
+	// Growing the drafts step by step would leave four times their size as garbage.
+	const bytesPerPosting, bytesPerPosition = 14, 7
+	size := textSize(contents)
+	b.used, b.postings, b.positions = b.used[:0], slices.Grow(b.postings[:0], size/bytesPerPosting), slices.Grow(b.positions[:0], size/bytesPerPosition)
 	for _, content := range contents {
 		b.addPage(content)
 	}
@@ -198,10 +210,8 @@ func (b *builder) eachWord(s string, visit func(offset int, a *analysis)) {
 }
 
 func (b *builder) analysis(word string) *analysis {
-	i, ok := b.words[word]
-	if !ok {
-		i = int32(len(b.analyses))
-		b.words[word] = i
+	i, isNew := b.words.number(word)
+	if isNew {
 		b.analyses = append(b.analyses, b.intern(b.analyze(word)))
 	}
 	a := &b.analyses[i]
@@ -209,7 +219,7 @@ func (b *builder) analysis(word string) *analysis {
 		a.serial = b.serial
 		for _, id := range b.termIDs[a.start:a.end] {
 			if t := &b.terms[id]; t.serial != b.serial {
-				*t = termState{key: t.key, serial: b.serial, passage: -1, page: -1}
+				*t = termState{serial: b.serial, passage: -1, page: -1}
 				b.used = append(b.used, id)
 			}
 		}
@@ -234,11 +244,9 @@ func (b *builder) intern(terms []term) analysis {
 }
 
 func (b *builder) id(key string) int32 {
-	id, ok := b.ids[key]
-	if !ok {
-		id = int32(len(b.terms))
-		b.ids[key] = id
-		b.terms = append(b.terms, termState{key: key})
+	id, isNew := b.keys.number(key)
+	if isNew {
+		b.terms = append(b.terms, termState{})
 	}
 	return id
 }
@@ -261,20 +269,20 @@ func (b *builder) posting(id int32) *posting {
 // invert orders what was gathered by term, with one counting sort.
 func (b *builder) invert() *segment {
 	s := b.segment
-	slices.SortFunc(b.used, func(x, y int32) int { return strings.Compare(b.terms[x].key, b.terms[y].key) })
-	var keys []byte
+	slices.SortFunc(b.used, func(x, y int32) int { return bytes.Compare(b.keys.at(x), b.keys.at(y)) })
+	keys := b.sortedKeys[:0]
 	var postings, positions uint32
 	s.entries = make([]entry, 0, len(b.used)+1)
 	for _, id := range b.used {
 		t := &b.terms[id]
 		s.entries = append(s.entries, entry{uint32(len(keys)), postings, t.pages})
-		keys = append(keys, t.key...)
+		keys = append(keys, b.keys.at(id)...)
 		// The counts become the places to write at.
 		t.postings, postings = postings, postings+t.postings
 		t.positions, positions = positions, positions+t.positions
 	}
 	s.keys, s.entries = string(keys), append(s.entries, entry{key: uint32(len(keys)), postings: postings})
-	s.passages = slices.Clone(s.passages)
+	b.sortedKeys, b.passages, s.passages = keys, s.passages, slices.Clone(s.passages)
 	s.postings, s.positions = make([]posting, postings), make([]uint16, positions)
 	for _, p := range b.postings {
 		t := &b.terms[p.term]

@@ -71,7 +71,7 @@ func newIndex(pages []Page, language *Language, cores int, earlier []*Index) *In
 	}
 	batches := batch(fresh, cores)
 	segments := make([]*segment, len(batches))
-	parallel.EachWith(len(batches), func() *builder { return &builder{analyzer: analyzer{language: language}} }, func(b *builder, i int) {
+	parallel.EachWith(len(batches), func() *builder { return newBuilder(language) }, func(b *builder, i int) {
 		segments[i] = b.build(batches[i])
 	})
 	for _, s := range segments {
@@ -147,12 +147,16 @@ func (ix *Index) place(s *segment, unplaced map[Content][]int32) {
 	ix.parts = append(ix.parts, p)
 }
 
+func textSize(contents []Content) (size int) {
+	for _, c := range contents {
+		size += len(c.Doc.Text)
+	}
+	return size
+}
+
 // batch divides pages into segments, enough to give every core its share.
 func batch(contents []Content, cores int) (batches [][]Content) {
-	total := 0
-	for _, c := range contents {
-		total += len(c.Doc.Text)
-	}
+	total := textSize(contents)
 	rounds := total/(cores*maxSegmentBytes) + 1
 	limit := max(total/(cores*rounds)+1, minSegmentBytes)
 	start, size, passages := 0, 0, 0

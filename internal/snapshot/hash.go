@@ -27,7 +27,7 @@ func (r *preimage) count(n int) { *r = binary.AppendUvarint(*r, uint64(n)) }
 // is served of it.
 func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 	served = sha256.Sum256(util.StringToReadOnlyBytes(doc.Text))
-	r := append(make(preimage, 0, 1024), served[:]...)
+	r := append(make(preimage, 0, 256), served[:]...)
 	r.add(doc.Title, doc.Description)
 	if doc.Contract != nil {
 		r.count(doc.Contract.TokenBudget) // the rest is in the text

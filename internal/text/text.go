@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,16 +20,23 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Decode returns a file's bytes as UTF-8 with "\n" line ends. A byte order
 // mark selects UTF-16; bytes that are not text become U+FFFD.
 func Decode(data []byte) string {
-	// The decoders replace what they cannot read, and never fail.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if !utf8.Valid(decoded) {
-		decoded = bytes.ToValidUTF8(decoded, []byte("\uFFFD"))
+	ended := DecodeAndEnd(data)
+	return ended[:len(ended)-1]
+}
+
+// DecodeAndEnd is Decode and one more newline, for no more than one copy of most files.
+func DecodeAndEnd(data []byte) string {
+	if len(data) > 0 && data[0] >= utf8.RuneSelf {
+		// The decoders replace what they cannot read, and never fail.
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
-	s := unsafe.String(unsafe.SliceData(decoded), len(decoded)) //nolint:gosec // decoded is a copy that nothing else holds
-	if !strings.Contains(s, "\r") {
-		return s
+	if !utf8.Valid(data) {
+		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
-	return lineEnds.Replace(s)
+	if bytes.IndexByte(data, '\r') >= 0 {
+		return lineEnds.Replace(string(data)) + "\n"
+	}
+	return string(data) + "\n"
 }
 
 // IsText reports whether Decode loses nothing of a file but its encoding and line ends.
