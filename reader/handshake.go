@@ -48,16 +48,25 @@ func instructions(s snapshot.About, takesFeedback bool) string {
 	return out.String()
 }
 
+const listToolsMethod = "tools/list"
+
 // awaitSnapshot holds back what needs the pages until they are indexed.
 func (s *Server) awaitSnapshot(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if method == listToolsMethod {
+			return s.listTools(ctx, req, next)
+		}
 		if s.live.Current() == nil && slices.Contains([]string{"tools", "resources", "skills"}, path.Dir(method)) {
 			if _, err := s.live.Wait(ctx); err != nil {
-				return mcpserver.Refuse(method, &mcpserver.Failure{
-					Code: mcpserver.Unavailable, Message: "The docs are not indexed yet, or have no pages.", NextStep: "Try again shortly; the server's log says which.",
-				})
+				return refuseUnindexed(method)
 			}
 		}
 		return next(ctx, method, req)
 	}
+}
+
+func refuseUnindexed(method string) (mcp.Result, error) {
+	return mcpserver.Refuse(method, &mcpserver.Failure{
+		Code: mcpserver.Unavailable, Message: "The docs are not indexed yet, or have no pages.", NextStep: "Try again shortly; the server's log says which.",
+	})
 }

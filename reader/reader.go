@@ -11,7 +11,9 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -98,6 +100,10 @@ type Server struct {
 	router         *router
 	endpoint       http.Handler
 
+	started time.Time
+	// offering guards offered and promised, the names of an early list of tools.
+	offering sync.Mutex
+	promised []string
 	// offered is what the tools were last registered for, and tools are those.
 	offered   *offer
 	tools     atomic.Pointer[[]*mcp.Tool]
@@ -162,7 +168,7 @@ func Over(snap *snapshot.Snapshot) *Server {
 }
 
 func newServer(options Options, gate *auth.Gate, logger *slog.Logger) (s *Server, err error) {
-	s = &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate}
+	s = &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate, started: time.Now()}
 	options.Guards.PublicURL, options.Guards.Private = s.place.PublicURL, s.authentication != noAuthentication
 	if s.guard, err = webguard.New(options.Guards, logger); err != nil {
 		return nil, err

@@ -44,10 +44,12 @@ func always(*snapshot.Snapshot) bool { return true }
 
 func hasProjects(snap *snapshot.Snapshot) bool { return len(snap.Projects) > 1 }
 
-// wantsConnector takes either name for both, since neither is of use alone.
-func wantsConnector(snap *snapshot.Snapshot) bool {
-	return snap.Tools[searchTool.Name] || snap.Tools[fetchTool.Name]
+// asksForConnector takes either name for both, since neither is of use alone.
+func asksForConnector(about snapshot.About) bool {
+	return about.Tools[searchTool.Name] || about.Tools[fetchTool.Name]
 }
+
+func wantsConnector(snap *snapshot.Snapshot) bool { return asksForConnector(snap.About) }
 
 func anyEdition(has func(*snapshot.Edition) bool) func(*snapshot.Snapshot) bool {
 	return func(snap *snapshot.Snapshot) bool { return slices.ContainsFunc(snap.Editions, has) }
@@ -77,6 +79,7 @@ func ToolNames(snap *snapshot.Snapshot) (names []string) {
 // An offer is what decides which tools are listed, and with which arguments.
 type offer struct {
 	names          []string
+	unlisted       []string // callable all the same
 	requireVersion bool
 	// There is more than one of these:
 	projects, locales bool
@@ -84,9 +87,19 @@ type offer struct {
 
 // offerTools registers the tools that a snapshot gives something to do.
 func (s *Server) offerTools(snap *snapshot.Snapshot) {
-	next := &offer{names: ToolNames(snap), requireVersion: snap.RequireVersion, projects: hasProjects(snap)}
+	next := &offer{names: ToolNames(snap), projects: hasProjects(snap)}
 	next.locales = slices.ContainsFunc(snap.Editions, func(e *snapshot.Edition) bool { return e.Locale.Name != snap.Editions[0].Locale.Name })
-	if s.inbox != nil && !snap.Tools.Off(submitFeedbackTool.Name) {
+	s.offering.Lock()
+	defer s.offering.Unlock()
+	s.promised = slices.DeleteFunc(s.promised, snap.Tools.Off)
+	s.register(next, snap.About)
+}
+
+// register needs the lock offering.
+func (s *Server) register(next *offer, about snapshot.About) {
+	next.requireVersion = about.RequireVersion
+	next.unlisted = slices.DeleteFunc(slices.Clone(s.promised), func(name string) bool { return slices.Contains(next.names, name) })
+	if s.inbox != nil && !about.Tools.Off(submitFeedbackTool.Name) {
 		next.names = append(next.names, submitFeedbackTool.Name)
 	}
 	if reflect.DeepEqual(s.offered, next) {
@@ -95,9 +108,12 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 	s.offered = next
 	var listed []*mcp.Tool
 	for _, tool := range append(publicTools(), publicTool{name: submitFeedbackTool.Name, add: (*Server).addSubmitFeedback}) {
-		if slices.Contains(next.names, tool.name) {
+		switch {
+		case slices.Contains(next.names, tool.name):
 			listed = append(listed, tool.add(s))
-		} else {
+		case slices.Contains(next.unlisted, tool.name):
+			tool.add(s)
+		default:
 			s.mcp.RemoveTools(tool.name)
 		}
 	}

@@ -35,6 +35,7 @@ type Live struct {
 	feeds   []feed
 	options LiveOptions
 	first   About
+	outlook Outlook
 	stop    context.CancelFunc
 
 	current atomic.Pointer[Snapshot]
@@ -59,7 +60,7 @@ func Start(inputs []Input, options LiveOptions) (*Live, error) {
 		}
 		l.feeds, abouts = append(l.feeds, f), append(abouts, about)
 	}
-	l.first = l.about(abouts)
+	l.first, l.outlook = l.about(abouts), outlookOf(l.feeds)
 	go l.run(ctx)
 	return l, nil
 }
@@ -88,8 +89,12 @@ func (l *Live) Current() *Snapshot { return l.current.Load() }
 func (l *Live) Wait(ctx context.Context) (*Snapshot, error) {
 	select {
 	case <-l.ready:
-		return l.Current(), l.err
 	case <-ctx.Done():
+	}
+	select {
+	case <-l.ready: // even if ctx is done too
+		return l.Current(), l.err
+	default:
 		return nil, ctx.Err()
 	}
 }
