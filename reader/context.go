@@ -39,7 +39,7 @@ func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
 		reply.Hint = v.noMatchHint(args.Query)
 	}
 	// The citations count too, so that many short sections do not double the reply.
-	selected := selection{room: args.MaxCharacters, overhead: func(e excerpt) int { return len(e.id) + len(refTo(e.page).header()) }}
+	selected := selection{room: args.MaxCharacters, cost: func(e excerpt) int { return v.length(e) + len(e.id) + len(refTo(e.page).header()) }}
 	for _, hit := range hits {
 		if hit.Score < contextScoreFloor*hits[0].Score || len(reply.Omitted) == maxContextOmissions {
 			break
@@ -53,7 +53,7 @@ func (v view) getContext(args getContextArgs) (*sectionsReply, error) {
 			continue // only a heading; its subsections rank by themselves
 		}
 		if !selected.add(own) {
-			reply.Omitted = append(reply.Omitted, tooLarge(own))
+			reply.Omitted = append(reply.Omitted, v.tooLarge(own))
 		}
 	}
 	for _, e := range selected.chosen {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/mcpserver"
@@ -33,6 +34,29 @@ func (e excerpt) withoutSubsections() excerpt {
 }
 
 func (e excerpt) markdown() string { return e.In(e.page.Text) }
+
+// rulers has those of an edition's long pages, so that a part of one costs no more than a short page.
+var rulers = &derivation[*sync.Map]{func(view, *snapshot.Edition) *sync.Map { return &sync.Map{} }}
+
+func (v view) ruler(e excerpt) text.Ruler {
+	if len(e.page.Text) <= text.RulerStep {
+		return text.NewRuler(e.page.Text)
+	}
+	known := rulers.of(v, e.edition)
+	ruler, found := known.Load(e.page)
+	if !found {
+		ruler, _ = known.LoadOrStore(e.page, text.NewRuler(e.page.Text))
+	}
+	return ruler.(text.Ruler) //nolint:forcetypeassert // it holds nothing else
+}
+
+// length counts an excerpt's characters.
+func (v view) length(e excerpt) int {
+	if e.End-e.Start <= text.RulerStep {
+		return text.Length(e.markdown())
+	}
+	return v.ruler(e).Length(e.Span)
+}
 
 func (e excerpt) holds(other excerpt) bool {
 	return e.page == other.page && e.Start <= other.Start && other.End <= e.End
@@ -124,8 +148,8 @@ type omission struct {
 	Candidates []string `json:"candidates,omitempty"`
 }
 
-func tooLarge(e excerpt) omission {
-	return omission{ID: e.id, Reason: "too_large", Characters: text.Length(e.markdown()), NextStep: "Read it with read_page."}
+func (v view) tooLarge(e excerpt) omission {
+	return omission{ID: e.id, Reason: "too_large", Characters: v.length(e), NextStep: "Read it with read_page."}
 }
 
 // sectionsReply is the reply of get_sections and get_context.
@@ -172,9 +196,9 @@ func writeOmissions(out *strings.Builder, omitted []omission) {
 
 // A selection gathers excerpts within a budget of characters, overlaps once.
 type selection struct {
-	room     int
-	overhead func(excerpt) int // what an excerpt costs besides its text
-	chosen   []excerpt
+	room   int
+	cost   func(excerpt) int
+	chosen []excerpt
 }
 
 // add reports whether the selection now holds e. An excerpt takes the place
@@ -183,11 +207,10 @@ func (s *selection) add(e excerpt) bool {
 	if slices.ContainsFunc(s.chosen, func(c excerpt) bool { return c.holds(e) }) {
 		return true
 	}
-	cost := func(e excerpt) int { return text.Length(e.markdown()) + s.overhead(e) }
-	room := s.room - cost(e)
+	room := s.room - s.cost(e)
 	for _, c := range s.chosen {
 		if e.holds(c) {
-			room += cost(c)
+			room += s.cost(c)
 		}
 	}
 	if room < 0 {

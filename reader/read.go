@@ -81,9 +81,9 @@ func (v view) readMatch(match snapshot.Match, args readPageArgs) (*readPageReply
 	if err != nil {
 		return nil, err
 	}
-	whole := e.markdown()
+	ruler := v.ruler(e)
 	reply := &readPageReply{
-		pageRef: refTo(e.page), Stability: e.page.Stability, Characters: text.Length(whole), Offset: args.Offset,
+		pageRef: refTo(e.page), Stability: e.page.Stability, Characters: ruler.Length(e.Span), Offset: args.Offset,
 		SHA256: e.page.SHA256(), SourceSHA256: e.page.SourceSHA256(), SourceURL: e.edition.SourceURL(e.page),
 		LastChanged: e.page.Changed,
 	}
@@ -99,11 +99,11 @@ func (v view) readMatch(match snapshot.Match, args readPageArgs) (*readPageReply
 	if args.Offset > reply.Characters {
 		return nil, mcpserver.Invalid("Pass a nextOffset back, or start again from 0.", "Offset %d is past the end; there are %d characters.", args.Offset, reply.Characters)
 	}
-	rest := whole[len(text.Head(whole, args.Offset)):]
+	rest := ruler.Skip(e.Span, args.Offset)
 	part := text.Head(rest, args.MaxCharacters)
 	if len(part) < len(rest) {
 		reply.NextOffset = new(reply.Characters)
-		reply.Outline, reply.OutlineOmitted = outline(e, len(whole)-len(rest))
+		reply.Outline, reply.OutlineOmitted = outline(e, ruler, e.End-int32(len(rest)))
 		if args.MaxCharacters == defaultReadCharacters {
 			frame := reply.Markdown()
 			part = within(part, max(safeReplyBytes-len(frame)-16, safeReplyBytes/2), safeReplyLines-strings.Count(frame, "\n"))
@@ -130,20 +130,23 @@ func within(s string, bytes, lines int) string {
 
 // outline lists an excerpt's headings. If not all fit, it keeps the shallow
 // ones, and of those the ones from the reader's place on.
-func outline(e excerpt, place int) (entries []outlineEntry, omitted int) {
+func outline(e excerpt, ruler text.Ruler, place int32) (entries []outlineEntry, omitted int) {
 	sections := e.page.Sections
-	var kept []int
+	var byRank [][]int
+	total := 0
 	for i := e.page.SectionAt(e.Start); i < len(sections) && sections[i].Start < e.End; i++ {
-		kept = append(kept, i)
-	}
-	total := len(kept)
-	rank := func(i int) int {
-		if int(sections[i].End-e.Start) <= place {
-			return int(sections[i].Level)*2 + 1
+		rank := int(sections[i].Level) * 2
+		if sections[i].End <= place {
+			rank++
 		}
-		return int(sections[i].Level) * 2
+		for len(byRank) <= rank {
+			byRank = append(byRank, nil)
+		}
+		if total++; len(byRank[rank]) < maxOutlineEntries {
+			byRank[rank] = append(byRank[rank], i)
+		}
 	}
-	slices.SortStableFunc(kept, func(a, b int) int { return rank(a) - rank(b) })
+	kept := slices.Concat(byRank...)
 	size := 0
 	for n, i := range kept {
 		if size += len(sections[i].Anchor) + len(sections[i].Heading) + 12; size > maxOutlineBytes || n == maxOutlineEntries {
@@ -154,7 +157,7 @@ func outline(e excerpt, place int) (entries []outlineEntry, omitted int) {
 	slices.Sort(kept)
 	offset, at := 0, e.Start
 	for _, i := range kept {
-		offset, at = offset+text.Length(e.page.Text[at:sections[i].Start]), sections[i].Start
+		offset, at = offset+ruler.Length(text.Span{Start: at, End: sections[i].Start}), sections[i].Start
 		entries = append(entries, outlineEntry{e.page.SectionID(i), sections[i].Heading, int(sections[i].Level), offset})
 	}
 	return entries, total - len(kept)

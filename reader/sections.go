@@ -22,7 +22,7 @@ type getSectionsArgs struct {
 func (v view) getSections(args getSectionsArgs) (*sectionsReply, error) {
 	const maxExplained = 3 // finding candidates costs a search each
 	reply := newSectionsReply()
-	selected := selection{room: args.MaxCharacters, overhead: func(excerpt) int { return 0 }}
+	selected := selection{room: args.MaxCharacters, cost: v.length}
 	var missing []error
 	for _, id := range args.IDs {
 		if len(missing) >= maxExplained && snapshot.Find(v.editions, id) == nil {
@@ -38,7 +38,7 @@ func (v view) getSections(args getSectionsArgs) (*sectionsReply, error) {
 				Candidates: failure.Candidates[:min(len(failure.Candidates), maxCandidates)],
 			})
 		} else if !selected.add(e) {
-			reply.Omitted = append(reply.Omitted, tooLarge(e))
+			reply.Omitted = append(reply.Omitted, v.tooLarge(e))
 		}
 	}
 	if len(missing) == len(args.IDs) {

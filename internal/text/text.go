@@ -115,6 +115,9 @@ func WordSet(words string) map[string]bool {
 
 // UnescapePath decodes a URL path. One with a stray percent sign stays as it is.
 func UnescapePath(address string) string {
+	if strings.IndexByte(address, '%') < 0 {
+		return address
+	}
 	if unescaped, err := url.PathUnescape(address); err == nil {
 		return unescaped
 	}
