@@ -9,6 +9,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/parallel"
+	"github.com/docent-mcp/docent/internal/pattern"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
@@ -99,16 +100,17 @@ func (w *workspace) rank(args *searchArgs, reply *searchReply) {
 }
 
 func (w *workspace) grep(ctx context.Context, args *searchArgs, reply *searchReply) error {
-	pattern, err := regexp.Compile(args.Query)
+	expression, err := regexp.Compile(args.Query)
 	if err != nil {
 		return mcpserver.Invalid("Correct it; RE2 has no look-around or back-references.", "The regular expression is not valid: %v.", err)
 	}
+	sieve := pattern.NewSieve(expression)
 	files := slices.DeleteFunc(w.files(), func(name string) bool { return !strings.HasPrefix(name, args.Prefix) })
 	// Only counts are kept at first, so that a pattern which matches everything costs no memory.
 	counts := make([]int, len(files))
 	parallel.Each(len(files), func(i int) {
 		if ctx.Err() == nil {
-			w.eachMatch(files[i], pattern, func(int, string, int) { counts[i]++ })
+			w.eachMatch(files[i], expression, sieve, func(int, string, int) { counts[i]++ })
 		}
 	})
 	for i, file := range files {
@@ -116,7 +118,7 @@ func (w *workspace) grep(ctx context.Context, args *searchArgs, reply *searchRep
 		if reply.Total += counts[i]; reply.Total <= args.Offset || len(reply.Results) == args.Limit || counts[i] == 0 {
 			continue
 		}
-		w.eachMatch(file, pattern, func(number int, line string, at int) {
+		w.eachMatch(file, expression, sieve, func(number int, line string, at int) {
 			if n++; n > args.Offset && len(reply.Results) < args.Limit {
 				reply.Results = append(reply.Results, hit{Path: file, Line: number, Snippet: around(line, at)})
 			}
@@ -125,13 +127,13 @@ func (w *workspace) grep(ctx context.Context, args *searchArgs, reply *searchRep
 	return ctx.Err()
 }
 
-func (w *workspace) eachMatch(file string, pattern *regexp.Regexp, visit func(number int, line string, at int)) {
+func (w *workspace) eachMatch(file string, expression *regexp.Regexp, sieve pattern.Sieve, visit func(number int, line string, at int)) {
 	data, _, _ := w.Tree.Read(file) // doctor reports one that cannot be read
-	number := 0
-	for line := range linesOf(text.Decode(data)) {
-		number++
-		if match := pattern.FindStringIndex(line); match != nil {
-			visit(number, line, match[0])
+	content, number, counted := text.Decode(data), 1, 0
+	for start, end := range sieve.Lines(content) {
+		if match := expression.FindStringIndex(content[start:end]); match != nil {
+			number, counted = number+strings.Count(content[counted:start], "\n"), start
+			visit(number, content[start:end], match[0])
 		}
 	}
 }
