@@ -90,8 +90,8 @@ func (s *Server) readDoc(_ context.Context, args *readDocArgs) (*readDocReply, e
 	if d.editable() != nil {
 		whole = text.Decode(d.data)
 	}
-	stored := newSourceText([]byte(whole))
 	if args.Section != "" {
+		stored := newSourceText([]byte(whole))
 		found, err := w.findSection(d, stored.text, args.Section)
 		if err != nil {
 			return nil, err
@@ -100,7 +100,7 @@ func (s *Server) readDoc(_ context.Context, args *readDocArgs) (*readDocReply, e
 	}
 	reply.Content, reply.part, err = args.of(whole)
 	if reply.NextOffset != nil && args.Offset == 0 && args.Section == "" {
-		sections, _ := w.sectionsOf(d, stored.text)
+		sections, _ := w.sectionsOf(d, plainText(whole))
 		sections, reply.OutlineOmitted = firstOf(sections, maxOutline)
 		for _, s := range sections {
 			reply.Outline = append(reply.Outline, s.anchor)

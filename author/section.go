@@ -12,7 +12,7 @@ import (
 // A section is a heading with its subsections, as whole lines of a file's plain text.
 type section struct {
 	heading, anchor  string
-	level            int
+	level, line      int
 	start, body, end int
 }
 
@@ -27,7 +27,7 @@ func (w *workspace) sectionsOf(d doc, plain string) ([]section, *markdown.Docume
 	sections := make([]section, len(parsed.Sections))
 	for i, s := range parsed.Sections {
 		first := min(lineAt(s.Start), len(starts)) - 1
-		sections[i] = section{heading: s.Heading, anchor: s.Anchor, level: int(s.Level), start: starts[first], body: starts[first], end: len(plain)}
+		sections[i] = section{heading: s.Heading, anchor: s.Anchor, level: int(s.Level), line: first + 1, start: starts[first], body: starts[first], end: len(plain)}
 		if s.Level > 0 {
 			sections[i].body = starts[min(max(first+1, lineAt(s.Body-1)), len(starts)-1)]
 		}
@@ -41,8 +41,9 @@ func (w *workspace) sectionsOf(d doc, plain string) ([]section, *markdown.Docume
 }
 
 func lineCounter(d *markdown.Document) func(int32) int {
+	position := d.Positions()
 	return func(offset int32) int {
-		_, line := d.Position(offset)
+		_, line := position(offset)
 		return max(line, 1)
 	}
 }
@@ -74,7 +75,7 @@ func (w *workspace) findSection(d doc, plain, name string) (section, error) {
 	}
 	file, line := parsed.Position(parsed.Sections[i].Start)
 	for _, s := range slices.Backward(sections) {
-		if file == d.path && s.level > 0 && text.LineAt(plain, s.start) == line {
+		if file == d.path && s.level > 0 && s.line == line {
 			return s, nil
 		}
 	}

@@ -143,6 +143,19 @@ func (d *Document) Position(offset int32) (path string, line int) {
 	return position(d.origins, d.Text, offset)
 }
 
+// Positions is Position for many offsets. Asked in rising order, it reads the text once.
+func (d *Document) Positions() func(offset int32) (path string, line int) {
+	var last origin
+	return func(offset int32) (string, int) {
+		if o := originAt(d.origins, offset); last.offset <= o.offset || last.offset > offset {
+			last = o
+		}
+		_, line := position([]origin{last}, d.Text, offset)
+		last.offset, last.line = max(last.offset, offset), int32(line)
+		return last.path, line
+	}
+}
+
 func originAt(origins []origin, offset int32) origin {
 	return origins[max(0, sort.Search(len(origins), func(i int) bool { return origins[i].offset > offset })-1)]
 }

@@ -214,9 +214,14 @@ func TestWhatAgentsDoNotGetIsNotRead(t *testing.T) {
 func checkPositions(t *testing.T, doc *Document, source string) {
 	t.Helper()
 	lines := 2 + strings.Count(source, "\n") + strings.Count(source, "\r")
+	position := doc.Positions()
 	for _, s := range doc.Sections {
-		for _, offset := range []int32{s.Start, max(s.Start, s.End-1)} {
-			if file, line := doc.Position(offset); file == "" || line < 1 || file == "page.md" && line > lines {
+		for _, offset := range []int32{s.Start, max(s.Start, s.End-1), s.Body} {
+			file, line := doc.Position(offset)
+			if inTurn, lineInTurn := position(offset); inTurn != file || lineInTurn != line {
+				t.Fatalf("offset %d of %.200q is at %s:%d, but in turn at %s:%d", offset, doc.Text, file, line, inTurn, lineInTurn)
+			}
+			if file == "" || line < 1 || file == "page.md" && line > lines {
 				t.Fatalf("offset %d of %.200q is at %s:%d", offset, doc.Text, file, line)
 			}
 		}

@@ -55,12 +55,13 @@ func Ties(source string, start, end int, dialect Dialect) (ties []string) {
 // withoutCode blanks the lines of code blocks, and keeps every offset.
 func withoutCode(source string, dialect Dialect) string {
 	d, lines := ParseAlone("", source, dialect), strings.SplitAfter(source, "\n")
+	position := d.Positions()
 	for _, block := range d.Code {
 		if block.Lines.End <= block.Lines.Start {
 			continue
 		}
-		_, first := d.Position(block.Lines.Start)
-		_, last := d.Position(block.Lines.End - 1)
+		_, first := position(block.Lines.Start)
+		_, last := position(block.Lines.End - 1)
 		for i := max(first, 1) - 1; i < min(last, len(lines)); i++ {
 			if lines[i] != "" {
 				lines[i] = strings.Repeat(" ", len(lines[i])-1) + "\n"

@@ -119,9 +119,10 @@ func (r *revision) pagesAstray() map[pageKey][]string {
 		pages := j.Pages()
 		files := make([][]string, len(pages))
 		parallel.Each(len(pages), func(i int) {
+			positions := positionsIn(pages[i].Documents())
 			r.eachLink(project, pages[i], func(c course, link markdown.Link, doc, _ int) {
 				if now, arrives := r.follow(c, link.Written); !arrives || !c.keepsWay(now) || c.isReaddressed() {
-					file, _ := pages[i].Documents()[doc].Position(link.Target.Start)
+					file, _ := positions[doc](link.Target.Start)
 					files[i] = append(files[i], file, c.from.file)
 				}
 			})
@@ -133,6 +134,13 @@ func (r *revision) pagesAstray() map[pageKey][]string {
 		}
 	}
 	return astray
+}
+
+func positionsIn(documents []*markdown.Document) (positions []func(int32) (string, int)) {
+	for _, doc := range documents {
+		positions = append(positions, doc.Positions())
+	}
+	return positions
 }
 
 // eachLink visits the links of a page that led somewhere, with the numbers of their document and of themselves.
@@ -165,10 +173,11 @@ func (r *revision) verify(astray map[pageKey][]string) {
 				}
 				continue
 			}
+			positions := positionsIn(documents)
 			r.eachLink(project, page, func(c course, _ markdown.Link, doc, n int) {
 				link := documents[doc].Links[n]
 				if _, arrives := r.follow(c, link.Written); !arrives {
-					file, line := documents[doc].Position(link.Target.Start)
+					file, line := positions[doc](link.Target.Start)
 					r.fail(file, line, strings.TrimSpace(link.Written))
 				}
 			})
