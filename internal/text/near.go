@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,10 @@ import (
 // more than limit are needed.
 func Distance(a, b string, limit int) int {
 	if max(len(a)-len(b), len(b)-len(a)) > limit {
+		return limit + 1
+	}
+	// Each letter that only one of them has takes an edit, which rules out most pairs quickly.
+	if inA, inB := letters(a), letters(b); max(bits.OnesCount64(inA&^inB), bits.OnesCount64(inB&^inA)) > limit {
 		return limit + 1
 	}
 	width := len(b) + 1
@@ -44,6 +49,14 @@ func Distance(a, b string, limit int) int {
 		older, last, row = last, row, older
 	}
 	return min(last[len(b)], limit+1)
+}
+
+// letters has a bit for each byte in s. Bytes may share one.
+func letters(s string) (set uint64) {
+	for i := range len(s) {
+		set |= 1 << (s[i] % 64)
+	}
+	return set
 }
 
 // Nearest returns up to n of the names that could be what was meant by word,

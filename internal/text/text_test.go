@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -61,5 +62,22 @@ func TestNearest(t *testing.T) {
 	got := Nearest("Instal", slices.Values([]string{"upgrade", "installation", "install"}), 5)
 	if !slices.Equal(got, []string{"install", "installation"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestDistanceWithinALimit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func() string {
+		word := make([]byte, random.IntN(7))
+		for i := range word {
+			word[i] = "abcde!\xe1"[random.IntN(7)]
+		}
+		return string(word)
+	}
+	for range 20_000 {
+		a, b, limit := word(), word(), random.IntN(4)
+		if got, want := Distance(a, b, limit), min(Distance(a, b, 100), limit+1); got != want {
+			t.Fatalf("Distance(%q, %q, %d) = %d, want %d", a, b, limit, got, want)
+		}
 	}
 }
