@@ -25,9 +25,9 @@ func addSnippets[Hit snipped](results []Hit, hits []hit) {
 		room -= result.size()
 	}
 	for i, result := range results {
-		before := result.size()
-		result.setSnippet(hits[i].Snippet(min(max(room/(len(results)-i)-snippetOverrun, shortestSnippet), longestSnippet)))
-		room -= result.size() - before
+		snippet := hits[i].Snippet(min(max(room/(len(results)-i)-snippetOverrun, shortestSnippet), longestSnippet))
+		result.setSnippet(snippet)
+		room -= quotedSize(snippet) - quotedSize("")
 	}
 }
 

@@ -44,13 +44,13 @@ func (h Hit) Snippet(size int) string {
 	slack := max(0, size-(window[len(window)-1].offset()-window[0].offset()))
 	start, whole := leadIn(doc.Text, max(int(section.Body), first-slack/2), first, int(section.Body))
 
-	var bold []text.Span
+	bold := make([]text.Span, 0, 32)
 	for _, m := range matches {
 		if at := int(passage.start) + m.offset(); at >= start && len(bold) < size {
 			bold = addBold(bold, text.NewSpan(at, at+matchLength(doc.Text[at:], h.query.terms[m.term()].key)))
 		}
 	}
-	w := snippetWriter{room: size}
+	w := newSnippetWriter(size)
 	if !whole {
 		w.out = append(w.out, "…"...)
 	}
@@ -61,7 +61,7 @@ func (h Hit) Snippet(size int) string {
 // headingSnippet is for a hit whose body has none of the query: the heading
 // or title that matched, then how the section begins.
 func (h Hit) headingSnippet(doc *markdown.Document, section markdown.Section, size int) string {
-	w := snippetWriter{room: size}
+	w := newSnippetWriter(size)
 	for _, label := range []string{section.Heading, doc.Title, doc.Description} {
 		var bold []text.Span
 		for start, end, unspaced := nextWord(label, 0); start < len(label); start, end, unspaced = nextWord(label, end) {
@@ -144,6 +144,13 @@ type snippetWriter struct {
 	full      bool
 }
 
+// longestWord is how far room may be overdrawn to finish a word.
+const longestWord = 24
+
+func newSnippetWriter(room int) snippetWriter {
+	return snippetWriter{room: room, out: make([]byte, 0, room+longestWord)}
+}
+
 func (w *snippetWriter) prose(doc *markdown.Document, span text.Span, bold []text.Span) {
 	// A page of nothing but markup must not be read to its end.
 	span.End = int32(runeStart(doc.Text, int(min(span.End, span.Start+maxPassageBytes))))
@@ -165,8 +172,10 @@ func (w *snippetWriter) prose(doc *markdown.Document, span text.Span, bold []tex
 	})
 }
 
+// endsRun has the bytes that write does not simply copy.
+var endsRun = [256]bool{' ': true, '\n': true, '\t': true, '`': true, '*': true, '-': true}
+
 func (w *snippetWriter) write(s string, span text.Span, bold []text.Span) {
-	const longestWord = 24 // room may be overdrawn by this much to finish a word
 	for at := span.Start; at < span.End && !w.full; at++ {
 		for len(bold) > 0 && bold[0].Start < at {
 			bold = bold[1:]
@@ -186,7 +195,17 @@ func (w *snippetWriter) write(s string, span text.Span, bold []text.Span) {
 		case c == '`' || c == '*' && w.previous == '*' || c == '-' && int(at) >= 3 && s[at-3:at] == "---":
 			// Code marks would hide the bold, and a table's rule says nothing.
 		default:
-			w.emit(s[at : at+1])
+			// As much of the word as surely has room.
+			limit := min(span.End, at+int32(w.room-len(w.separator)))
+			if len(bold) > 0 {
+				limit = min(limit, bold[0].Start)
+			}
+			end := at + 1
+			for end < limit && !endsRun[s[end]] {
+				end++
+			}
+			w.emit(s[at:end])
+			at = end - 1
 		}
 	}
 }
