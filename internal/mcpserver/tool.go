@@ -1,11 +1,11 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -94,11 +94,11 @@ func result(reply any) *mcp.CallToolResult {
 
 // JSON encodes a reply for a model to read: compact, with "<" and "&" as they are.
 func JSON(reply any) string {
-	var out bytes.Buffer
+	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(reply); err != nil {
 		panic(err) // replies are plain structs
 	}
-	return string(out.Bytes()[:out.Len()-1])
+	return strings.TrimSuffix(out.String(), "\n")
 }
