@@ -89,7 +89,9 @@ func (c contender) startHTTP() (address string, stop func(), err error) {
 	}
 	address = free.Addr().String()
 	_, port, _ := net.SplitHostPort(address) // a listener's address has both
-	free.Close()
+	if err := free.Close(); err != nil {
+		return "", nil, err
+	}
 	var log bytes.Buffer
 	process := c.listen(port)
 	process.Stderr = &log
