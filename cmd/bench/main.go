@@ -4,6 +4,7 @@
 //	go run ./cmd/bench -docent ./docent -corpus DIR -questions FILE [-qmd PATH] -http 5s
 //	go run ./cmd/bench -docent ./docent -corpus REPOSITORY -write PAGE
 //	go run ./cmd/bench -docent ./docent -corpus DIR -grep FILE
+//	go run ./cmd/bench -docent ./docent -corpus DIR -starts SMALLER_DIR
 //
 // The question file has one JSON object on each line: "query", and "pages",
 // the source paths of which any is a right answer; optionally "headings" and "kind".
@@ -20,10 +21,10 @@ import (
 )
 
 type options struct {
-	docent, qmd, corpus, questions, write, grep string
-	runs                                        int
-	verify, misses                              bool
-	http                                        time.Duration
+	docent, qmd, corpus, questions, write, grep, starts string
+	runs                                                int
+	verify, misses                                      bool
+	http                                                time.Duration
 }
 
 func main() {
@@ -34,6 +35,7 @@ func main() {
 	flag.StringVar(&o.questions, "questions", "", "the question `file`")
 	flag.StringVar(&o.write, "write", "", "time only edits of this `page`, beside git commit, in a clone of the corpus")
 	flag.StringVar(&o.grep, "grep", "", "time only the command lines in this `file`, beside sh on the exported pages")
+	flag.StringVar(&o.starts, "starts", "", "time only starts, an edit and doctor, and the cost per byte beside this smaller `folder`")
 	flag.DurationVar(&o.http, "http", 0, "only count searches over HTTP, in runs of this `length`")
 	flag.IntVar(&o.runs, "runs", 3, "cold starts to take the median of; 0 measures quality only")
 	flag.BoolVar(&o.verify, "verify", false, "read every page in parts and check its hash")
@@ -52,8 +54,11 @@ func run(o options, out io.Writer) error {
 	if o.corpus != "" && o.grep != "" {
 		return reportGreps(out, o)
 	}
+	if o.corpus != "" && o.starts != "" {
+		return reportStarts(out, o)
+	}
 	if o.corpus == "" || o.questions == "" {
-		return errors.New("give -corpus and -questions, -write or -grep; see -help")
+		return errors.New("give -corpus and -questions, -write, -grep or -starts; see -help")
 	}
 	questions, err := readQuestions(o.questions)
 	if err != nil {

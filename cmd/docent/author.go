@@ -71,6 +71,7 @@ OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
 func serveAuthor(ctx context.Context, options author.Options, front *front) error {
 	logger := front.logger
 	options.Logger, options.Release, options.Guards = logger, release(), front.guards
+	collector.settle() // it reads docs all its life
 	server, err := author.Open(ctx, options)
 	if err != nil {
 		return err

@@ -12,9 +12,9 @@ import (
 const (
 	heapRoom     = 40 << 20
 	smallestHeap = 4 << 20
-	// The least room, in per cent of the live heap. Parsing makes ten times a
-	// site's size in garbage, and may use the memory that the index takes later.
-	leastPercent, leastParsingPercent = 10, 50
+	// The least room, in per cent of the live heap. Loading may use the memory
+	// that the index takes later, since parsing makes ten times a site's size in garbage.
+	leastPercent, leastLoadingPercent = 10, 50
 )
 
 // collector is the pace of Go's garbage collector.
@@ -25,9 +25,9 @@ var collector pace
 // parsed, and a large one, which is mostly text that costs nothing to mark,
 // does not take twice its size.
 type pace struct {
-	mu      sync.Mutex
-	on      bool
-	parsing atomic.Bool
+	mu     sync.Mutex
+	on     bool
+	loaded atomic.Bool
 }
 
 // start sets the pace now and after each collection, unless the operator has set one.
@@ -49,8 +49,8 @@ func (p *pace) set() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live, least := max(sample[0].Value.Uint64(), smallestHeap), uint64(leastPercent)
-	if p.parsing.Load() {
-		least = leastParsingPercent
+	if !p.loaded.Load() {
+		least = leastLoadingPercent
 	}
 	debug.SetGCPercent(int(max(least, 100*heapRoom/live)))
 	return live
@@ -58,11 +58,15 @@ func (p *pace) set() uint64 {
 
 // follow is told each stage of the first build.
 func (p *pace) follow(stage string) {
-	parsing := stage != "indexing"
-	if !p.on || p.parsing.Load() == parsing || p.parsing.Swap(parsing) == parsing {
-		return
-	}
-	if live := p.set(); !parsing && live*leastParsingPercent/100 > 2*heapRoom {
+	if stage == "indexing" && p.settle()*leastLoadingPercent/100 > 2*heapRoom {
 		debug.FreeOSMemory() // the gaps that parsing leaves are too small for an index's arrays
 	}
+}
+
+// settle ends the loading. If it does so now, it returns the size of the live heap.
+func (p *pace) settle() uint64 {
+	if !p.on || p.loaded.Swap(true) {
+		return 0
+	}
+	return p.set()
 }

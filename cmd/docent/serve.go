@@ -102,6 +102,7 @@ func serve(ctx context.Context, options reader.Options, front *front) error {
 	go func() {
 		served, err := server.Wait(context.WithoutCancel(ctx))
 		status.clear()
+		collector.settle()
 		for _, guess := range served.Guesses {
 			logger.Info("guessed: " + guess)
 		}

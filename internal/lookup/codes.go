@@ -39,12 +39,16 @@ func codesIn(pattern *regexp.Regexp, s string) (codes []string) {
 // mayHaveUsualCode spares nearly every line of a site the regular expression.
 func mayHaveUsualCode(line string) bool {
 	const reach = 100
-	for i := 1; i < min(len(line)-2, reach); i++ {
-		c := line[i]
-		if c == '_' && strings.HasSuffix(line[:i], "ERR") {
-			return true
+	end := min(len(line)-2, reach)
+	if strings.Contains(line[:max(0, end)], "ERR_") {
+		return true
+	}
+	for i := 1; i < end; i++ {
+		if line[i+2]-'0' > 9 {
+			i += 2 // no three digits take in that byte
+			continue
 		}
-		if c-'0' > 9 || line[i+1]-'0' > 9 || line[i+2]-'0' > 9 {
+		if line[i]-'0' > 9 || line[i+1]-'0' > 9 {
 			continue
 		}
 		if before := line[i-1]; before-'A' < 26 || before == '-' && i > 1 && line[i-2]-'A' < 26 {
