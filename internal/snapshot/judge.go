@@ -109,6 +109,11 @@ func (j *Judge) Follow(page *Page, from, target string) Destination {
 
 func (j *Judge) follow(s surroundings, from, name string) Destination {
 	files := j.filesFor(s.page, from, name)
+	for _, file := range files {
+		if page := j.table.byPath(file); page != nil {
+			return Destination{Page: page}
+		}
+	}
 	address, inSite := j.addressFor(s, name)
 	byFile := markdown.IsFileName(name) && name[0] != '/' && !j.rules.ServesMarkdown
 	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
@@ -215,12 +220,8 @@ func (j *Judge) addressFor(s surroundings, name string) (address string, inSite 
 	return t.site.Base + name, t.site.LinksOmitBase
 }
 
+// pageFor finds the page of a link that is not its exact path.
 func (j *Judge) pageFor(s surroundings, files []string, name, address string, byAddress bool) *Page {
-	for _, file := range files {
-		if page := j.table.byPath(file); page != nil {
-			return page
-		}
-	}
 	if page := j.table.at(address); page != nil && (byAddress || name[0] == '/') {
 		return page
 	}

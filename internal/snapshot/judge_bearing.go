@@ -79,9 +79,7 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 	address := ""
 	switch rest, own := strings.CutPrefix(name, t.site.Origin); {
 	case markdown.IsInternal(target):
-		if b.Destination = j.Follow(page, from, target); name != "" {
-			address, _ = j.addressFor(surroundings{j.tree, t, page}, name)
-		}
+		b.Destination = j.Follow(page, from, target)
 	case own && t.site.Origin != "" && strings.HasPrefix(rest+"/", t.site.Base+"/"):
 		address = cmp.Or(rest, "/")
 		b.Destination, name = j.address(address), address
@@ -94,6 +92,9 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 	relative := name != "" && name[0] != '/'
 	literal := path.Join(path.Dir(cmp.Or(from, page.Path)), name)
 	browsed := name != "" && (!relative || !j.rules.Repository && (!markdown.IsFileName(name) || j.rules.ServesMarkdown))
+	if browsed && address == "" {
+		address, _ = j.addressFor(surroundings{j.tree, t, page}, name)
+	}
 	switch file := b.Destination.File; {
 	case b.Page != nil:
 		b.Place, b.ByAddress = b.Page.Place(), browsed && t.at(address) == b.Page
