@@ -200,3 +200,8 @@ func TestAFixIsFollowedInAnyKindOfClone(t *testing.T) {
 		})
 	}
 }
+
+func TestAGoldenQueryIsTriedWithItsToolTurnedOff(t *testing.T) {
+	r := startResolver(t, fixture.Files{"docent.yaml": "tools:\n  search_docs: false\n"})
+	equal(t, "the query", r.addQuery(r.report("/guide/install", "No tarball."), "tarball", "/guide/install"), tried{true, true})
+}

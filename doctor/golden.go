@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -51,10 +52,16 @@ var goldenQueriesCheck = &check{
 	},
 }
 
-func askAll(p *pass, snap *snapshot.Snapshot, queries []goldenQuery) error {
+// connectForQueries ignores which tools are on, as the ranking is the same in all.
+// It leaves out the look-ups, since it takes a reading of every page to offer them.
+func connectForQueries(ctx context.Context, snap *snapshot.Snapshot) (*mcp.ClientSession, error) {
 	searchable := *snap
-	searchable.Tools = nil // the ranking is the same in whichever tools are on
-	session, err := inProcess(reader.Over(&searchable)).Connect(p.ctx, identity, "")
+	searchable.Tools = config.Tools{"get_symbol": false, "get_diagnostic": false}
+	return inProcess(reader.Over(&searchable)).Connect(ctx, identity, "")
+}
+
+func askAll(p *pass, snap *snapshot.Snapshot, queries []goldenQuery) error {
+	session, err := connectForQueries(p.ctx, snap)
 	if err != nil {
 		return err
 	}

@@ -5,14 +5,13 @@ import (
 
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/snapshot"
-	"github.com/docent-mcp/docent/reader"
 )
 
 // TryGoldenQuery asks one query of some docs, whether or not they have it or the check is on. It returns
 // nil if the query passes, and the reader's refusal as an error if it cannot be asked, as of a missing page.
 func TryGoldenQuery(ctx context.Context, state *snapshot.State, query config.GoldenQuery) (*Finding, error) {
 	snap := state.Searchable()
-	session, err := inProcess(reader.Over(snap)).Connect(ctx, identity, "")
+	session, err := connectForQueries(ctx, snap)
 	if err != nil {
 		return nil, err
 	}
