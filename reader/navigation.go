@@ -46,6 +46,11 @@ type row struct {
 	below int // pages
 }
 
+var allRows = &derivation[[]row]{func(_ view, e *snapshot.Edition) []row {
+	rows, _ := flatten(nil, e.Navigation, 1, part{Edition: e})
+	return rows
+}}
+
 func (v view) getNavigation(args getNavigationArgs) (*getNavigationReply, error) {
 	p, err := v.pager(args.Cursor, "navigation", args.Prefix, strconv.Itoa(args.Depth))
 	if err != nil {
@@ -58,11 +63,14 @@ func (v view) getNavigation(args getNavigationArgs) (*getNavigationReply, error)
 	reply := &getNavigationReply{OtherScopes: otherScopes(parts)}
 	var all []row
 	for _, part := range parts {
-		nodes := part.Navigation
-		if len(parts) > 1 {
-			nodes = []*snapshot.Node{{Title: part.Project.Name, Children: nodes}}
+		switch {
+		case len(parts) > 1:
+			all, _ = flatten(all, []*snapshot.Node{{Title: part.Project.Name, Children: part.Navigation}}, 1, part)
+		case part.allowed != nil:
+			all, _ = flatten(nil, part.Navigation, 1, part)
+		default:
+			all = allRows.of(v, part.Edition)
 		}
-		all, _ = flatten(all, nodes, 1, part)
 		reply.cite(v, part.Edition)
 	}
 	// Groups that only lead to the prefix are shown, but are not levels.
@@ -71,13 +79,17 @@ func (v view) getNavigation(args getNavigationArgs) (*getNavigationReply, error)
 	if args.Depth == 0 {
 		depth = max(depthThatFits(all), leading+1)
 	}
-	var rows []row
+	var rows []row // up to the last of this reply
+	total := 0
 	for _, r := range all {
-		if r.depth <= depth {
+		if r.depth > depth {
+			continue
+		}
+		if total++; total-maxNavigationNodes <= p.offset {
 			rows = append(rows, r)
 		}
 	}
-	reply.Navigation, reply.NextCursor = nest(rows, p, depth), p.next(maxNavigationNodes, len(rows))
+	reply.Navigation, reply.NextCursor = nest(rows, p, depth), p.next(maxNavigationNodes, total)
 	return reply, nil
 }
 
