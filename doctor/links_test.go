@@ -65,3 +65,17 @@ func TestRenameBreaksEachLinkInUntouchedFiles(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
+
+func TestHintNamesAnIndexByItsFolder(t *testing.T) {
+	got := findingsOf(run(t, Options{Source: fixture.Dir(t, fixture.Files{
+		"docs/pages/home.md":      "# Home\n\n[a](use/)\n\n[b](extend/#hooks)\n",
+		"docs/use/index.md":       "# Use\n",
+		"docs/extend/README.md":   "# Extend\n\n## Hooks\n",
+		"docs/use/deeper/page.md": "# Page\n\n[c](use/)\n",
+	})}), "links")
+	for _, want := range []string{`did you mean "../use/"?`, `did you mean "../extend/#hooks"?`, `did you mean "../"?`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got:\n%s\nwant %s", got, want)
+		}
+	}
+}

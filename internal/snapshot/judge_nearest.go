@@ -125,7 +125,11 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 	t, address, file := j.table, text.UnescapePath(page.Address), page.Path
 	if !markdown.IsFileName(like) {
 		ending := like[len(site.TrimHTMLExtension(trimFinalSlash(like))):]
-		if file = site.TrimPageExtension(file) + ending; ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
+		if file = site.TrimPageExtension(file) + ending; ending == "/" {
+			folder, _ := splitEnding(page.Path) // an index is named by its folder
+			file = cmp.Or(folder, ".") + ending
+		}
+		if ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
 			address = site.TrimHTMLExtension(trimFinalSlash(address)) + ending
 		}
 	}
