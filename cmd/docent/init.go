@@ -55,7 +55,7 @@ func initialise(dir string, dryRun bool) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
-	snap := new(snapshot.Builder).Build(plan)
+	snap := (&snapshot.Builder{Unindexed: true}).Build(plan)
 	if snap.Pages() == 0 {
 		return "", fmt.Errorf("there are no pages in %s; run this in a folder with .md or .mdx files", dir)
 	}

@@ -21,9 +21,10 @@ import (
 type Builder struct {
 	// Progress, if set, is told of each stage and page, from any goroutine.
 	Progress func(stage string, done, total int)
+	// Unindexed saves time where nothing is searched.
+	Unindexed bool
 
 	pagesOnly bool // no indexes, hash or dates from git, as in a State
-	unindexed bool
 
 	known   map[string][]*content // by path: of the previous snapshot, and of this one so far
 	used    map[string][]*content
@@ -187,7 +188,7 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 			editions = append(editions, e)
 		}
 	}
-	if !b.pagesOnly && !b.unindexed {
+	if !b.pagesOnly && !b.Unindexed {
 		b.index(editions)
 	}
 	return editions, problems

@@ -43,7 +43,7 @@ func openFeed(ctx context.Context, input Input, options LiveOptions) (feed, Abou
 	if err != nil {
 		return nil, About{}, err
 	}
-	f := &sourceFeed{Input: input, source: s, builder: Builder{unindexed: options.Unindexed}}
+	f := &sourceFeed{Input: input, source: s, builder: Builder{Unindexed: options.Unindexed}}
 	if f.first, err = f.load(); err == nil && f.first.plans[0].isEmpty() {
 		err = f.noPages(f.first.plans[0], f.first.plans[0].tree.Problems())
 	}
