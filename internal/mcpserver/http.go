@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -33,23 +32,11 @@ func Endpoint(server *mcp.Server, maxRequestBytes int) http.Handler {
 			webguard.Refuse(w, r, http.StatusBadRequest, "batch", noBatches)
 		case webguard.Admit(w, r):
 			r.Body = io.NopCloser(bytes.NewReader(body))
-			sdk.ServeHTTP(sizedWriter{w}, r)
+			reply := &replyWriter{ResponseWriter: w}
+			sdk.ServeHTTP(reply, r.WithContext(withReplyWriter(r.Context(), reply)))
 		}
 	})
 }
-
-// A sizedWriter states the length of a JSON reply, which the SDK writes in one
-// piece. Sent in chunks, it would take a further packet to end.
-type sizedWriter struct{ http.ResponseWriter }
-
-func (w sizedWriter) Write(reply []byte) (int, error) {
-	if w.Header().Get("Content-Type") == "application/json" {
-		w.Header().Set("Content-Length", strconv.Itoa(len(reply)))
-	}
-	return w.ResponseWriter.Write(reply)
-}
-
-func (w sizedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	if r.ContentLength > limit {

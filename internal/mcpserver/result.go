@@ -14,10 +14,15 @@ const typedResultsSince = "2026-07-28"
 // output of each again, which costs more than a search.
 type plainResult struct {
 	mcp.ResultBase
-	Content           [1]plainText `json:"content"`
-	StructuredContent any          `json:"structuredContent,omitempty"`
-	IsError           bool         `json:"isError,omitempty"`
-	ResultType        string       `json:"resultType,omitempty"`
+	bulk
+	IsError    bool   `json:"isError,omitempty"`
+	ResultType string `json:"resultType,omitempty"`
+}
+
+// bulk is the part of a result that may be large.
+type bulk struct {
+	Content           []plainText `json:"content"`
+	StructuredContent any         `json:"structuredContent,omitempty"`
 }
 
 type plainText struct {
@@ -29,7 +34,9 @@ type plainText struct {
 // result. It keeps what [Add] and [Refuse] put in one.
 func plainResults(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		result, err := next(ctx, method, req)
+		// A call that the tool itself makes, to a server in this process, is no part of this reply.
+		w := replyWriterOf(ctx)
+		result, err := next(withReplyWriter(ctx, nil), method, req)
 		called, ok := result.(*mcp.CallToolResult)
 		if err != nil || !ok || len(called.Content) != 1 {
 			return result, err
@@ -38,10 +45,13 @@ func plainResults(next mcp.MethodHandler) mcp.MethodHandler {
 		if !ok {
 			return result, nil
 		}
-		plain := &plainResult{Content: [1]plainText{{"text", content.Text}}, StructuredContent: called.StructuredContent, IsError: called.IsError}
+		plain := &plainResult{bulk: bulk{[]plainText{{"text", content.Text}}, called.StructuredContent}, IsError: called.IsError}
 		if version, _ := req.GetParams().GetMeta()[mcp.MetaKeyProtocolVersion].(string); version >= typedResultsSince {
 			plain.ResultType = "complete"
 		}
-		return plain, nil
+		if w != nil {
+			err, plain.bulk = w.hold(plain.bulk), bulk{}
+		}
+		return plain, err
 	}
 }

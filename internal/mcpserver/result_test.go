@@ -1,10 +1,7 @@
 package mcpserver
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
-	"log/slog"
 	"reflect"
 	"strings"
 	"testing"
@@ -16,23 +13,19 @@ import (
 )
 
 func TestResultsAreThoseOfTheSDK(t *testing.T) {
-	identity := &mcp.Implementation{Name: "test"}
 	ask := func(server *mcp.Server, input string) (reply map[string]any) {
-		Add(server, Tool{Name: "works"}, func(context.Context, *struct{}) (answer, error) { return answer{"<a> & \"b\"\n\u2028\xff"}, nil })
-		Add(server, Tool{Name: "fails"}, func(context.Context, *struct{}) (answer, error) { return answer{}, Invalid("Stop.", "No.") })
 		var out strings.Builder
-		fixture.Must(t, ServeStdio(t.Context(), server, strings.NewReader(input), &out, 1<<10))
+		fixture.Must(t, ServeStdio(t.Context(), withTools(server), strings.NewReader(input), &out, 1<<10))
 		lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 		fixture.Must(t, json.Unmarshal([]byte(lines[len(lines)-1]), &reply))
 		return reply
 	}
 	for version, opening := range map[string]string{"": hello, "2025-11-25": hello, "2026-07-28": ""} {
 		for _, tool := range []string{"works", "fails"} {
-			input := opening + fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"_meta":{%q:%q,%q:{}}}}`,
-				tool, mcp.MetaKeyProtocolVersion, version, mcp.MetaKeyClientCapabilities)
-			got, want := ask(New(identity, slog.New(slog.DiscardHandler)), input), ask(mcp.NewServer(identity, nil), input)
-			if !reflect.DeepEqual(got, want) || got["id"] != 1.0 || got["result"] == nil {
-				t.Errorf("%s in %q:\n got %v\nwant %v", tool, version, got, want)
+			input := opening + callIn(version, tool)
+			got, want := ask(quietServer(), input), ask(mcp.NewServer(identity, nil), input)
+			if !reflect.DeepEqual(got, want) || got["id"] != gap || got["result"] == nil {
+				t.Errorf("%s in %q:\n got %.300v\nwant %.300v", tool, version, got, want)
 			}
 		}
 	}

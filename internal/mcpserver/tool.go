@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"reflect"
 	"strings"
 	"time"
@@ -95,10 +96,14 @@ func result(reply any) *mcp.CallToolResult {
 // JSON encodes a reply for a model to read: compact, with "<" and "&" as they are.
 func JSON(reply any) string {
 	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(reply); err != nil {
+	if err := newEncoder(&out).Encode(reply); err != nil {
 		panic(err) // replies are plain structs
 	}
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }
