@@ -135,7 +135,7 @@ func timeEdits(o options, dir string) (time.Duration, error) {
 		content, err := os.ReadFile(page)
 		start := time.Now()
 		if err == nil {
-			err = os.WriteFile(page, fmt.Appendf(content, "\n\n%s\n", word), 0o600) //nolint:gosec // it is in the copy
+			err = os.WriteFile(page, fmt.Appendf(content, "\n\n%s\n", word), 0o600)
 		}
 		for reply.Results = nil; err == nil && len(reply.Results) == 0; {
 			if time.Sleep(pause); time.Since(start) > editLimit {

@@ -14,7 +14,7 @@ const (
 	smallestHeap = 4 << 20
 	// The least room, in per cent of the live heap. Loading may use the memory
 	// that the index takes later, since parsing makes ten times a site's size in garbage.
-	leastPercent, leastLoadingPercent = 10, 50
+	leastPercent, leastLoadingPercent = 10, 40
 )
 
 // collector is the pace of Go's garbage collector.

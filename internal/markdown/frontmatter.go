@@ -102,6 +102,9 @@ func (m FrontMatter) Strings() (values []string) {
 
 // Number returns the value if it is one.
 func (m FrontMatter) Number() (float64, bool) {
+	if m.node == nil {
+		return 0, false // as most are, and an error costs an allocation
+	}
 	n, err := strconv.ParseFloat(m.String(), 64)
 	return n, err == nil
 }

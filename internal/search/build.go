@@ -11,8 +11,8 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// maxCachedWords bounds a builder's memory; it forgets all between segments.
-const maxCachedWords = 60_000
+// These bound a builder's memory; past either, it forgets all between segments.
+const maxCachedWords, maxCachedBytes = 60_000, 2 << 20
 
 // A builder makes one segment after another. It analyses each distinct word
 // once, which is what makes indexing fast.
@@ -64,7 +64,7 @@ func newBuilder(language *Language) *builder {
 }
 
 func (b *builder) build(contents []Content) *segment {
-	if len(b.analyses) > maxCachedWords {
+	if len(b.analyses) > maxCachedWords || len(b.words.text) > maxCachedBytes {
 		b.words.reset()
 		b.keys.reset()
 		clear(b.stems)

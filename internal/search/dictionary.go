@@ -27,7 +27,7 @@ const maxShort = 7
 // They are random, so that no text can be written to crowd the slots.
 var (
 	tagSeed    = maphash.MakeSeed()
-	slotFactor = rand.Uint64() | 1 //nolint:gosec // it guards no secret
+	slotFactor = rand.Uint64() | 1
 )
 
 // tagOf returns a short string itself, with its length, or a hash of a longer one. It is never 0.

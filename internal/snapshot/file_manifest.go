@@ -73,9 +73,10 @@ func (s *Snapshot) checkManifest(data []byte) error {
 		return errors.New("its pages do not give the buildHash and provenance of its manifest")
 	}
 	var differs atomic.Bool
-	parallel.Each(head.Pages, func(i int) {
+	parallel.EachWith(head.Pages, func() *bytes.Buffer { return new(bytes.Buffer) }, func(written *bytes.Buffer, i int) {
 		want := page(i)
-		if written, err := json.Marshal(want); err == nil && bytes.Equal(written, lines[i+1]) {
+		written.Reset()
+		if json.NewEncoder(written).Encode(&want) == nil && bytes.Equal(written.Bytes()[:written.Len()-len("\n")], lines[i+1]) {
 			return // parsing is slower, and only needed for another release's spelling
 		}
 		var stored manifestPage

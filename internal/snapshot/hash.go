@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"strconv"
+	"sync"
 
 	"github.com/yuin/goldmark/util"
 
@@ -23,11 +24,15 @@ func (r *preimage) add(values ...string) {
 
 func (r *preimage) count(n int) { *r = binary.AppendUvarint(*r, uint64(n)) }
 
+var preimages = sync.Pool{New: func() any { return new(preimage) }}
+
 // hashDocument returns the hash of a page's text, and one of everything that
 // is served of it.
 func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 	served = sha256.Sum256(util.StringToReadOnlyBytes(doc.Text))
-	r := append(make(preimage, 0, 256), served[:]...)
+	r := preimages.Get().(*preimage) //nolint:forcetypeassert // the pool holds nothing else
+	defer preimages.Put(r)
+	*r = append((*r)[:0], served[:]...)
 	r.add(doc.Title, doc.Description)
 	if doc.Contract != nil {
 		r.count(doc.Contract.TokenBudget) // the rest is in the text
@@ -40,7 +45,7 @@ func hashDocument(doc *markdown.Document) (served, digest [sha256.Size]byte) {
 		r.add(anchor.Name)
 		r.count(int(anchor.Section))
 	}
-	return served, sha256.Sum256(r)
+	return served, sha256.Sum256(*r)
 }
 
 // buildHash is recomputed when a snapshot file is loaded, so it must stay the

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -121,24 +123,27 @@ func (s surroundings) file(name string) *Page {
 
 // splitTarget parts a link's path from its query and fragment.
 func splitTarget(target string) (name, suffix string) {
-	if n := strings.IndexAny(target, "?#"); n >= 0 {
-		return target[:n], target[n:]
-	}
-	return target, ""
+	name, _, _ = strings.Cut(target, "#")
+	name, _, _ = strings.Cut(name, "?")
+	return name, target[len(name):]
 }
 
 // countInbound returns, for each page, how many others link to it.
 func (e *Edition) countInbound() []int {
-	counts := make([]int, len(e.Pages))
-	lastFrom := make([]*Page, len(e.Pages))
-	for _, from := range e.Pages {
+	counts := make([]atomic.Int32, len(e.Pages))
+	parallel.EachWith(len(e.Pages), func() []*Page { return make([]*Page, len(e.Pages)) }, func(lastFrom []*Page, i int) {
+		from := e.Pages[i]
 		for _, link := range from.Links {
 			address, _ := splitTarget(strings.TrimPrefix(link.Target.In(from.Text), e.addresses.site.Origin))
 			if to := e.addresses.byAddress(address); to != nil && to != from && e.Number(to) >= 0 && lastFrom[e.Number(to)] != from {
 				lastFrom[e.Number(to)] = from
-				counts[e.Number(to)]++
+				counts[e.Number(to)].Add(1)
 			}
 		}
+	})
+	totals := make([]int, len(counts))
+	for i := range counts {
+		totals[i] = int(counts[i].Load())
 	}
-	return counts
+	return totals
 }
