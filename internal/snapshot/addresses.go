@@ -41,7 +41,9 @@ type siteLayout struct {
 	// loose finds pages by inexact names, and index by like ones. Few requests need them.
 	loose func() looseNames
 	index func() pageIndex
-	rules *site.LinkRules // only a State keeps them
+	// patterns are the segments that each of redirects matches.
+	patterns func() [][]string
+	rules    *site.LinkRules // only a State keeps them
 }
 
 // newAddresses returns an empty table with room for n pages.
@@ -51,6 +53,7 @@ func newAddresses(s *site.Site, n int) *addresses {
 		unplaced: map[string]site.Placement{}, paths: make(map[string]*Page, n), escaped: make(map[string]*Page, n), routes: make(map[string]*Page, n),
 	}}
 	t.loose, t.index = sync.OnceValue(t.indexLooseNames), sync.OnceValue(t.indexPages)
+	t.patterns = sync.OnceValue(t.splitRedirects)
 	return t
 }
 

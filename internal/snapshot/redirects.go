@@ -74,16 +74,23 @@ func (t *addresses) belowBase(address string) string {
 	return address
 }
 
+func (t *addresses) splitRedirects() (patterns [][]string) {
+	for _, r := range t.redirects {
+		patterns = append(patterns, strings.Split(site.Route(t.belowBase(text.UnescapePath(r.From))), "/"))
+	}
+	return patterns
+}
+
 // redirect applies the first rule that matches an address below the base.
 func (t *addresses) redirect(address string) (target string, ok bool) {
-	asked := strings.Split(site.Route(address), "/")
-	for _, r := range t.redirects {
+	asked, patterns := strings.Split(site.Route(address), "/"), t.patterns()
+	for i, r := range t.redirects {
 		if to := t.byPath(r.ToFile); to != nil {
 			r.To = to.Address + r.To
 		} else if r.ToFile != "" {
 			continue
 		}
-		if target, ok := rewrite(r.To, strings.Split(site.Route(t.belowBase(text.UnescapePath(r.From))), "/"), asked); ok {
+		if target, ok := rewrite(r.To, patterns[i], asked); ok {
 			return target, true
 		}
 	}
