@@ -38,10 +38,6 @@ var diagnosticIndex = &derivation[*lookup.Diagnostics]{func(_ view, e *snapshot.
 	return lookup.IndexDiagnostics(lookupPages(e), entries, e.Site().Config.Diagnostics.Regexp())
 }}
 
-func hasDiagnostics(e *snapshot.Edition) bool {
-	return e.LookupFile(snapshot.DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" || anyPage(e, lookup.HasDiagnostics)
-}
-
 func (v view) getDiagnostic(args getDiagnosticArgs) (*getDiagnosticReply, error) {
 	const listed = 5
 	p, err := v.pager(args.Cursor, "diagnostic", args.Code)

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/lookup"
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -94,21 +92,6 @@ var symbolIndex = &derivation[*lookup.Symbols]{func(_ view, e *snapshot.Edition)
 	entries, _ := e.Entries(snapshot.SymbolsFile) // doctor reports the rest
 	return lookup.IndexSymbols(lookupPages(e), entries)
 }}
-
-func hasSymbols(e *snapshot.Edition) bool {
-	return e.LookupFile(snapshot.SymbolsFile) != nil || anyPage(e, lookup.HasSymbols)
-}
-
-// anyPage must read every page of a site that has nothing to find, and so uses every core.
-func anyPage(e *snapshot.Edition, has func(lookup.Page) bool) bool {
-	var found atomic.Bool
-	parallel.Each(len(e.Pages), func(i int) {
-		if !found.Load() && has(lookup.Page{Document: e.Pages[i].Document, Path: e.Pages[i].Path}) {
-			found.Store(true)
-		}
-	})
-	return found.Load()
-}
 
 func (v view) getSymbol(args getSymbolArgs) (*getSymbolReply, error) {
 	const listed = 10

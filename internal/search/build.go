@@ -11,11 +11,8 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// These bound a builder's memory; past either, it forgets all between segments.
-const maxCachedWords, maxCachedBytes = 60_000, 2 << 20
-
 // A builder makes one segment after another. It analyses each distinct word
-// once, which is what makes indexing fast.
+// of a segment once, which is what makes indexing fast.
 type builder struct {
 	analyzer
 
@@ -26,24 +23,20 @@ type builder struct {
 	terms    []termState
 
 	segment   *segment
-	serial    int32   // of the segment
-	used      []int32 // the terms of the segment
 	postings  []draftPosting
 	positions []draftPosition
 	// Working memory for the next segment:
 	passages   []passage
 	sortedKeys []byte
+	order      []int32
 }
 
 // An analysis is a word's terms, then its stop words, then its spellings.
 type analysis struct {
 	start, stops, spellings, end int32
-	serial                       int32 // of the last segment that had the word
 }
 
 type termState struct {
-	serial int32
-	// Within the current segment:
 	passage, page              int32 // the last ones that had the term
 	posting                    int32 // index of its last posting
 	postings, positions, pages uint32
@@ -64,18 +57,15 @@ func newBuilder(language *Language) *builder {
 }
 
 func (b *builder) build(contents []Content) *segment {
-	if len(b.analyses) > maxCachedWords || len(b.words.text) > maxCachedBytes {
-		b.words.reset()
-		b.keys.reset()
-		clear(b.stems)
-		b.analyses, b.termIDs, b.terms = b.analyses[:0], b.termIDs[:0], b.terms[:0]
-	}
-	b.serial++
+	b.words.reset()
+	b.keys.reset()
+	clear(b.stems)
+	b.analyses, b.termIDs, b.terms = b.analyses[:0], b.termIDs[:0], b.terms[:0]
 	b.segment = &segment{language: b.language, pages: make([]segmentPage, 0, len(contents)), passages: b.passages[:0]}
 	// Growing the drafts step by step would leave four times their size as garbage.
 	const bytesPerPosting, bytesPerPosition = 14, 7
 	size := textSize(contents)
-	b.used, b.postings, b.positions = b.used[:0], slices.Grow(b.postings[:0], size/bytesPerPosting), slices.Grow(b.positions[:0], size/bytesPerPosition)
+	b.postings, b.positions = slices.Grow(b.postings[:0], size/bytesPerPosting), slices.Grow(b.positions[:0], size/bytesPerPosition)
 	for _, content := range contents {
 		b.addPage(content)
 	}
@@ -214,17 +204,7 @@ func (b *builder) analysis(word string) *analysis {
 	if isNew {
 		b.analyses = append(b.analyses, b.intern(b.analyze(word)))
 	}
-	a := &b.analyses[i]
-	if a.serial != b.serial {
-		a.serial = b.serial
-		for _, id := range b.termIDs[a.start:a.end] {
-			if t := &b.terms[id]; t.serial != b.serial {
-				*t = termState{serial: b.serial, passage: -1, page: -1}
-				b.used = append(b.used, id)
-			}
-		}
-	}
-	return a
+	return &b.analyses[i]
 }
 
 func (b *builder) intern(terms []term) analysis {
@@ -246,7 +226,7 @@ func (b *builder) intern(terms []term) analysis {
 func (b *builder) id(key string) int32 {
 	id, isNew := b.keys.number(key)
 	if isNew {
-		b.terms = append(b.terms, termState{})
+		b.terms = append(b.terms, termState{passage: -1, page: -1})
 	}
 	return id
 }
@@ -269,11 +249,15 @@ func (b *builder) posting(id int32) *posting {
 // invert orders what was gathered by term, with one counting sort.
 func (b *builder) invert() *segment {
 	s := b.segment
-	slices.SortFunc(b.used, func(x, y int32) int { return bytes.Compare(b.keys.at(x), b.keys.at(y)) })
+	b.order = b.order[:0]
+	for id := range b.terms {
+		b.order = append(b.order, int32(id))
+	}
+	slices.SortFunc(b.order, func(x, y int32) int { return bytes.Compare(b.keys.at(x), b.keys.at(y)) })
 	keys := b.sortedKeys[:0]
 	var postings, positions uint32
-	s.entries = make([]entry, 0, len(b.used)+1)
-	for _, id := range b.used {
+	s.entries = make([]entry, 0, len(b.order)+1)
+	for _, id := range b.order {
 		t := &b.terms[id]
 		s.entries = append(s.entries, entry{uint32(len(keys)), postings, t.pages})
 		keys = append(keys, b.keys.at(id)...)

@@ -132,6 +132,7 @@ type editionRecord struct {
 	changed         []string // the pages that differ from the commit
 	listed          []listingRecord
 	navigation      []nodeRecord
+	lacks           lacking
 }
 
 type listingRecord struct {
@@ -151,6 +152,7 @@ func (r *editionRecord) fields(c *record.Coder) {
 		c.Require(l.inbound >= 0, "a count of links")
 	})
 	navigationFields(c, &r.navigation)
+	c.Bools(&r.lacks.symbols, &r.lacks.diagnostics)
 	c.Require(r.commit == "" || commitID.MatchString(r.commit), "a commit")
 }
 

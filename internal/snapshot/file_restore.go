@@ -160,7 +160,7 @@ func (u *unpacker) edition(r *editionRecord) *Edition {
 	}
 	t := u.tables[r.site]
 	e := &Edition{
-		Version: r.version, Locale: r.locale, addresses: t, scope: r.scope, numbers: slices.Repeat([]int32{-1}, len(t.pages)),
+		Version: r.version, Locale: r.locale, addresses: t, scope: r.scope, lacks: r.lacks, numbers: slices.Repeat([]int32{-1}, len(t.pages)),
 		Revision: source.Revision{Commit: r.commit, Dirty: r.dirty, Remote: r.remote, Changed: map[string]bool{}},
 	}
 	for _, name := range r.changed {

@@ -122,6 +122,7 @@ func (p packer) edition(e *Edition, secret secrets) editionRecord {
 	r := editionRecord{
 		site: p.siteNumbers[e.addresses], scope: e.scope, version: e.Version, locale: e.Locale,
 		commit: e.Revision.Commit, dirty: e.Revision.Dirty, remote: source.WebRemote(e.Revision.Remote), navigation: nodeRecords(e.Navigation),
+		lacks: lacking{!e.HasSymbols(), !e.HasDiagnostics()},
 	}
 	for i, indexed := range e.Index.Corpus().Pages {
 		r.listed = append(r.listed, listingRecord{e.Pages[i].serial, indexed.Inbound, e.Groups[i]})

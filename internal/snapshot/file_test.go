@@ -64,7 +64,7 @@ func describeFully(s *Snapshot, visits string) string {
 		fmt.Fprintf(&out, "%#v\n", problem)
 	}
 	for _, e := range s.Editions {
-		fmt.Fprintf(&out, "%v %v %q %v %v %v\n", e.Version, e.Locale, e.Groups, e.HasCode, e.Revision.Commit, e.Revision.Dirty)
+		fmt.Fprintf(&out, "%v %v %q %v %v %v\n", e.Version, e.Locale, e.Groups, []bool{e.HasCode, e.HasSymbols(), e.HasDiagnostics()}, e.Revision.Commit, e.Revision.Dirty)
 		for _, page := range e.allPages() {
 			doc := *page.Document
 			doc.Contract, doc.Problems = nil, nil // the snapshot has the problems
@@ -225,7 +225,7 @@ func TestFileHoldsNothingWithheld(t *testing.T) {
 // A field that is added to one of these must be stored, or be of no use once a snapshot is built.
 func TestEveryFieldIsAccountedFor(t *testing.T) {
 	for kind, want := range map[reflect.Type]int{
-		reflect.TypeFor[Snapshot](): 10, reflect.TypeFor[Edition](): 13, reflect.TypeFor[Page](): 10, reflect.TypeFor[Node](): 5,
+		reflect.TypeFor[Snapshot](): 10, reflect.TypeFor[Edition](): 14, reflect.TypeFor[Page](): 10, reflect.TypeFor[Node](): 5,
 		reflect.TypeFor[markdown.Document](): 12, reflect.TypeFor[text.Problem](): 5,
 	} {
 		if kind.NumField() != want {

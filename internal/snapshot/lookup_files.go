@@ -3,8 +3,10 @@ package snapshot
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/lookup"
+	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -44,6 +46,29 @@ func (e *Edition) LookupFile(kind AttachmentKind) *Attachment {
 		return nil
 	}
 	return files[0]
+}
+
+// lacking is what a snapshot file says that an edition does not define. Only a scan of all its pages could tell that.
+type lacking struct{ symbols, diagnostics bool }
+
+// HasSymbols reports whether the edition defines an API name.
+func (e *Edition) HasSymbols() bool {
+	return e.LookupFile(SymbolsFile) != nil || !e.lacks.symbols && e.anyPage(lookup.HasSymbols)
+}
+
+// HasDiagnostics reports whether the edition explains an error code, or says how its codes look.
+func (e *Edition) HasDiagnostics() bool {
+	return e.LookupFile(DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" || !e.lacks.diagnostics && e.anyPage(lookup.HasDiagnostics)
+}
+
+func (e *Edition) anyPage(has func(lookup.Page) bool) bool {
+	var found atomic.Bool
+	parallel.Each(len(e.Pages), func(i int) {
+		if !found.Load() && has(lookup.Page{Document: e.Pages[i].Document, Path: e.Pages[i].Path}) {
+			found.Store(true)
+		}
+	})
+	return found.Load()
 }
 
 // Entries reads the LookupFile, and finds the sections that it names among Pages.

@@ -70,6 +70,7 @@ type Edition struct {
 	HasCode    bool
 
 	addresses *addresses
+	lacks     lacking
 	scope     site.Scope
 	numbers   []int32 // by a page's serial: its place in Pages, or -1
 }
