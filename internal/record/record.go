@@ -117,9 +117,6 @@ func (c *Coder) Bytes(value *[]byte) {
 		*value, c.data = c.data[:n:n], c.data[n:]
 	} else {
 		c.length(len(*value))
-		if len(*value) > cap(c.data)-len(c.data) {
-			c.data = slices.Grow(c.data, max(len(*value), len(c.data))) // append adds only a quarter, so it would copy a large file five times
-		}
 		c.data = append(c.data, *value...)
 	}
 }

@@ -170,8 +170,11 @@ type candidate struct {
 
 // compareCandidates breaks ties by place in the site, never by segment.
 func compareCandidates(a, b candidate) int {
-	if a.score != b.score {
-		return cmp.Compare(b.score, a.score)
+	switch {
+	case a.score > b.score:
+		return -1
+	case a.score < b.score:
+		return 1
 	}
 	return cmp.Or(int(a.page-b.page), int(a.passage-b.passage))
 }

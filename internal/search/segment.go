@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"slices"
 	"sort"
 )
 
@@ -95,10 +94,13 @@ func (s *segment) find(key string) postingList {
 
 // locate returns the index of a list's first posting at or after a passage.
 func (s *segment) locate(list postingList, passage int32) uint32 {
-	i, _ := slices.BinarySearchFunc(s.postings[list.start:list.end], passage, func(p posting, passage int32) int {
-		return int(p.passage) - int(passage)
-	})
-	return list.start + uint32(i)
+	// A search asks this hundreds of times, and no processor predicts a bisection, so it is done without a branch.
+	first := list.start
+	for n := list.end - list.start; n > 0; n /= 2 {
+		isBefore := uint32(int32(s.postings[first+n/2].passage)-passage) >> 31
+		first += isBefore * (n - n/2)
+	}
+	return first
 }
 
 // within returns the part of a list that is of one page.
