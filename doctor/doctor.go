@@ -14,6 +14,7 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/site"
+	"github.com/docent-mcp/docent/internal/snapfile"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -65,7 +66,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 }
 
 func examine(ctx context.Context, options Options) (*Report, error) {
-	if snapshot.IsFile(ctx, options.Source) {
+	if snapfile.Is(ctx, options.Source) {
 		return examineFile(ctx, options)
 	}
 	from, err := source.New(options.Source, source.Options{Logger: slog.New(slog.DiscardHandler)})
@@ -101,7 +102,7 @@ func examineFile(ctx context.Context, options Options) (*Report, error) {
 	if options.Since != "" || options.Fix {
 		return nil, errors.New("--since and --fix need the source files, which a snapshot file lacks; name the folder instead")
 	}
-	snap, err := snapshot.Load(ctx, options.Source)
+	snap, err := snapshot.Load(ctx, snapfile.NewReader(options.Source))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
@@ -55,7 +56,7 @@ func (s *subject) withTags() (*snapshot.Snapshot, error) {
 	if s.tree == nil || len(s.snap.Config.Tags) == 0 {
 		return s.snap, nil
 	}
-	live, err := snapshot.Start([]snapshot.Input{{Location: s.options.Source}}, snapshot.LiveOptions{
+	live, err := loader.Start([]loader.Input{{Location: s.options.Source}}, loader.Options{
 		Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {},
 	})
 	if err != nil {

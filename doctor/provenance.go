@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/docent-mcp/docent/internal/snapfile"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -24,7 +25,7 @@ var provenanceCheck = &check{
 		if p.options.Snapshot == "" {
 			return nil
 		}
-		file, err := snapshot.Load(p.ctx, p.options.Snapshot)
+		file, err := snapshot.Load(p.ctx, snapfile.NewReader(p.options.Snapshot))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/compare"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
@@ -68,7 +69,7 @@ func (v view) getChanges(args getChangesArgs) (*getChangesReply, error) {
 		reply.addWhole(changes[0], p)
 		return reply, nil
 	}
-	changes = slices.DeleteFunc(changes, func(c snapshot.Change) bool { return c.Kind == snapshot.Same })
+	changes = slices.DeleteFunc(changes, func(c compare.Change) bool { return c.Kind == compare.Same })
 	room := safeReplyBytes - len(reply.Markdown()) - len(diffAdvice)
 	for _, c := range stretch(p, changes, len(changes)) {
 		entry := summarize(c)
@@ -101,7 +102,7 @@ func counterparts(a, b *snapshot.Edition) bool {
 
 // selectChanges returns the pair that the call's url or prefix is in, else the
 // first, and those of its pages that the call is about.
-func (v view) selectChanges(pairs []versionPair, args getChangesArgs) (versionPair, []snapshot.Change, error) {
+func (v view) selectChanges(pairs []versionPair, args getChangesArgs) (versionPair, []compare.Change, error) {
 	both := view{snapshot: v.snapshot}
 	for _, pair := range pairs {
 		both.editions = append(both.editions, pair.to, pair.from)
@@ -114,7 +115,7 @@ func (v view) selectChanges(pairs []versionPair, args getChangesArgs) (versionPa
 			return versionPair{}, nil, err
 		}
 		pair := pairOf(match.Edition)
-		return pair, slices.DeleteFunc(snapshot.Compare(pair.from, pair.to), func(c snapshot.Change) bool {
+		return pair, slices.DeleteFunc(compare.Editions(pair.from, pair.to), func(c compare.Change) bool {
 			return (match.Edition != pair.to || c.To != match.Page) && (match.Edition != pair.from || c.From != match.Page)
 		}), nil
 	}
@@ -130,15 +131,15 @@ func (v view) selectChanges(pairs []versionPair, args getChangesArgs) (versionPa
 		return versionPair{}, nil, failure
 	}
 	pair := pairOf(parts[0].Edition)
-	changes := slices.DeleteFunc(snapshot.Compare(pair.from, pair.to), func(c snapshot.Change) bool { return !c.Listed() })
+	changes := slices.DeleteFunc(compare.Editions(pair.from, pair.to), func(c compare.Change) bool { return !c.Listed() })
 	if parts[0].allowed != nil {
-		changes = snapshot.ChangesUnder(changes, args.Prefix, parts[0].Under(args.Prefix, true) != nil)
+		changes = compare.Under(changes, args.Prefix, parts[0].Under(args.Prefix, true) != nil)
 	}
 	return pair, changes, nil
 }
 
 // summarize describes a page for the list. What it leaves out, it counts.
-func summarize(c snapshot.Change) pageChange {
+func summarize(c compare.Change) pageChange {
 	entry := describeChange(c)
 	if c.From == nil || c.To == nil {
 		return entry
@@ -157,7 +158,7 @@ func summarize(c snapshot.Change) pageChange {
 
 // addWhole adds one part of a page's changes. The pager counts its sections,
 // then the characters of its diff.
-func (r *getChangesReply) addWhole(c snapshot.Change, p pager) {
+func (r *getChangesReply) addWhole(c compare.Change, p pager) {
 	entry, sections, diff := describeChange(c), c.Sections(), c.Diff()
 	entry.LinesAdded, entry.LinesRemoved = diff.Added, diff.Removed
 	entry.addSections(stretch(p, sections, maxSectionsPerPart))

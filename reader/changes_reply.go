@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/compare"
 	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
 type getChangesReply struct {
@@ -29,15 +29,15 @@ type changeCounts struct {
 	Unchanged int `json:"unchanged"`
 }
 
-func (n *changeCounts) add(kind snapshot.ChangeKind) {
-	*map[snapshot.ChangeKind]*int{
-		snapshot.Removed: &n.Removed, snapshot.Moved: &n.Moved, snapshot.Added: &n.Added, snapshot.Edited: &n.Changed, snapshot.Same: &n.Unchanged,
+func (n *changeCounts) add(kind compare.Kind) {
+	*map[compare.Kind]*int{
+		compare.Removed: &n.Removed, compare.Moved: &n.Moved, compare.Added: &n.Added, compare.Edited: &n.Changed, compare.Same: &n.Unchanged,
 	}[kind]++
 }
 
 // A pageChange names its page as the later version has it, if it does.
 type pageChange struct {
-	Change snapshot.ChangeKind `json:"change"`
+	Change compare.Kind `json:"change"`
 	pageRef
 	// FromURL is the address in the earlier version, if that differs.
 	FromURL         string          `json:"fromUrl,omitempty"`
@@ -58,14 +58,14 @@ type fieldChange struct {
 }
 
 type sectionChange struct {
-	Kind    snapshot.ChangeKind `json:"change"`
-	ID      string              `json:"id"`
-	Heading string              `json:"heading"`
+	Kind    compare.Kind `json:"change"`
+	ID      string       `json:"id"`
+	Heading string       `json:"heading"`
 }
 
 const diffAdvice = "For what is omitted, call get_changes with that page's url.\n"
 
-func describeChange(c snapshot.Change) pageChange {
+func describeChange(c compare.Change) pageChange {
 	entry := pageChange{Change: c.Kind, pageRef: refTo(cmp.Or(c.To, c.From))}
 	if c.From != nil && c.From.URL != entry.URL {
 		entry.FromURL = c.From.URL
@@ -76,7 +76,7 @@ func describeChange(c snapshot.Change) pageChange {
 	return entry
 }
 
-func (c *pageChange) addSections(sections []snapshot.SectionChange) {
+func (c *pageChange) addSections(sections []compare.SectionChange) {
 	for _, section := range sections {
 		c.Sections = append(c.Sections, sectionChange(section))
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/docent-mcp/docent/internal/feedback"
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/webguard"
 )
 
@@ -55,7 +55,7 @@ type inbox struct {
 }
 
 // newInbox checks the settings, and touches no database.
-func newInbox(options Feedback, inputs []snapshot.Input, logger *slog.Logger) (in *inbox, err error) {
+func newInbox(options Feedback, inputs []loader.Input, logger *slog.Logger) (in *inbox, err error) {
 	in = &inbox{logger: logger, stopPreparing: func() {}}
 	in.trouble.Store(mcpserver.Code(""))
 	if in.limiter, err = webguard.LimiterOf(cmp.Or(options.Rate, defaultFeedbackRate), feedbackBurst); err != nil {

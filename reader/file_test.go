@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
 )
@@ -20,8 +21,8 @@ import (
 // buildFile writes a snapshot file, and returns its bytes.
 func buildFile(t *testing.T, name, dir string, refs ...string) []byte {
 	t.Helper()
-	live, err := snapshot.Start([]snapshot.Input{{Location: dir, Refs: refs}},
-		snapshot.LiveOptions{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
+	live, err := loader.Start([]loader.Input{{Location: dir, Refs: refs}},
+		loader.Options{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
 	fixture.Must(t, err)
 	snap, err := live.Wait(t.Context())
 	fixture.Must(t, err)

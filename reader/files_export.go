@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/docent-mcp/docent/internal/agentfiles"
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
@@ -33,7 +34,7 @@ func Export(ctx context.Context, options Options, dir string, export ExportOptio
 	if err != nil {
 		return Exported{}, err
 	}
-	live, err := snapshot.Start(inputs, snapshot.LiveOptions{
+	live, err := loader.Start(inputs, loader.Options{
 		Unindexed: true, Logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), Progress: options.Progress, OnSwap: func(*snapshot.Snapshot) {},
 	})
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/docent-mcp/docent/auth"
 	"github.com/docent-mcp/docent/internal/agentfiles"
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -72,24 +73,24 @@ type Project struct {
 	Refs   []string
 }
 
-func (o Options) inputs() (inputs []snapshot.Input, err error) {
+func (o Options) inputs() (inputs []loader.Input, err error) {
 	if o.Source == "" && (len(o.Projects) == 0 || len(o.Refs) > 0) {
 		if o.Source, err = source.Discover(".", site.IsConfigured); err != nil {
 			return nil, err
 		}
 	}
 	if o.Source != "" {
-		inputs = append(inputs, snapshot.Input{Location: o.Source, Refs: o.Refs})
+		inputs = append(inputs, loader.Input{Location: o.Source, Refs: o.Refs})
 	}
 	for _, p := range o.Projects {
-		inputs = append(inputs, snapshot.Input{Name: p.Name, Location: p.Source, Refs: p.Refs})
+		inputs = append(inputs, loader.Input{Name: p.Name, Location: p.Source, Refs: p.Refs})
 	}
 	return inputs, nil
 }
 
 // A Server serves its sources. It is safe for concurrent use.
 type Server struct {
-	live           *snapshot.Live
+	live           *loader.Live
 	identity       *mcp.Implementation
 	mcp            *mcp.Server
 	place          Place
@@ -138,7 +139,7 @@ func Open(options Options) (*Server, error) {
 			return nil, err
 		}
 	}
-	s.live, err = snapshot.Start(inputs, snapshot.LiveOptions{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.prepare, OnLoad: options.OnLoad})
+	s.live, err = loader.Start(inputs, loader.Options{Follow: options.Watch, Logger: logger, Progress: options.Progress, OnSwap: s.prepare, OnLoad: options.OnLoad})
 	if err != nil {
 		s.inbox.close()
 		return nil, err
@@ -162,7 +163,7 @@ func Over(snap *snapshot.Snapshot) *Server {
 	s, _ := newServer(Options{Place: Place{Endpoint: EndpointPath}}, nil, slog.New(slog.DiscardHandler)) // no setting can be wrong
 	whole := *snap
 	whole.NoMCP = false // its tools are still served on stdio, so they are still checked
-	s.live = snapshot.Fixed(&whole)
+	s.live = loader.Fixed(&whole)
 	s.prepare(&whole)
 	return s
 }

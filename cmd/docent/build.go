@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
@@ -17,7 +18,7 @@ import (
 )
 
 func buildCommand() *cobra.Command {
-	var input snapshot.Input
+	var input loader.Input
 	var output string
 	command := &cobra.Command{
 		Use:   "build [SOURCE] -o FILE",
@@ -48,7 +49,7 @@ and doctor take that file, or its URL, as their source. The same commit gives th
 	return command
 }
 
-func buildFile(ctx context.Context, input snapshot.Input, output string) (_ *snapshot.Snapshot, err error) {
+func buildFile(ctx context.Context, input loader.Input, output string) (_ *snapshot.Snapshot, err error) {
 	if input.Location == "" {
 		if input.Location, err = source.Discover(".", site.IsConfigured); err != nil {
 			return nil, err
@@ -56,7 +57,7 @@ func buildFile(ctx context.Context, input snapshot.Input, output string) (_ *sna
 	}
 	status := newStatusLine(os.Stderr)
 	defer status.clear()
-	live, err := snapshot.Start([]snapshot.Input{input}, snapshot.LiveOptions{Logger: slog.New(status), Progress: status.progress, OnSwap: func(*snapshot.Snapshot) {}})
+	live, err := loader.Start([]loader.Input{input}, loader.Options{Logger: slog.New(status), Progress: status.progress, OnSwap: func(*snapshot.Snapshot) {}})
 	if err != nil {
 		return nil, err
 	}

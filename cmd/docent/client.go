@@ -16,7 +16,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/mcpserver"
-	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/snapfile"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
 )
@@ -74,7 +74,7 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 
 // namesSource tells a repository or a snapshot file from a server, where all are HTTP.
 func (f *clientFlags) namesSource(ctx context.Context) bool {
-	return f.namesRepository() || snapshot.IsFile(ctx, f.from) || source.ServesGit(ctx, f.from)
+	return f.namesRepository() || snapfile.Is(ctx, f.from) || source.ServesGit(ctx, f.from)
 }
 
 // namesRepository goes by the name, since a private repository hides what it serves.

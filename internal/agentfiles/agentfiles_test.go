@@ -15,12 +15,13 @@ import (
 	"testing/iotest"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
 func siteOf(t *testing.T, files fixture.Files) *Site {
 	t.Helper()
-	live, err := snapshot.Start([]snapshot.Input{{Location: fixture.Dir(t, files)}}, snapshot.LiveOptions{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
+	live, err := loader.Start([]loader.Input{{Location: fixture.Dir(t, files)}}, loader.Options{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
 	fixture.Must(t, err)
 	defer live.Close()
 	snap, err := live.Wait(t.Context())

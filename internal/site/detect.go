@@ -197,3 +197,10 @@ func (s *Site) loadGenerator(tree *source.Tree, dir, home string) error {
 	s.generator = loadPlain(s, tree, home)
 	return nil
 }
+
+// Widens reports whether detection, missing a content root that it found
+// before, fell back on a folder above it. That would publish files that were
+// never docs.
+func (s *Site) Widens(tree *source.Tree, root string) bool {
+	return s.Config.Root == "" && s.GeneratorPath == "" && s.Root != root && source.Within(root, s.Root) && !tree.IsDir(root)
+}

@@ -57,7 +57,7 @@ func (b *Builder) Build(plans ...*Plan) *Snapshot {
 		}
 	}
 	b.knownSpecs = nil
-	s.Problems = append(s.Problems, plans[0].tree.Problems()...)
+	s.Problems = append(s.Problems, plans[0].Tree.Problems()...)
 	if b.pagesOnly {
 		s.arrange()
 		return s
@@ -95,6 +95,13 @@ func (s *Snapshot) adopt(planned plannedProject, editions []*Edition) {
 	}
 }
 
+// Join returns one snapshot of the projects of several.
+func Join(about About, projects []*Project, problems []text.Problem) *Snapshot {
+	s := &Snapshot{About: about, Projects: projects, Problems: problems}
+	s.complete()
+	return s
+}
+
 // complete derives the rest of a snapshot from its projects.
 func (s *Snapshot) complete() {
 	s.arrange()
@@ -130,10 +137,10 @@ func (b *Builder) place(plan *Plan) []placedSite {
 		contents := make([]*content, len(planned.files))
 		b.each("reading", len(contents), func(i int) {
 			name := planned.files[i]
-			if known := slices.IndexFunc(b.known[name], func(c *content) bool { return plan.tree.Unchanged(c.input) }); known >= 0 {
+			if known := slices.IndexFunc(b.known[name], func(c *content) bool { return plan.Tree.Unchanged(c.input) }); known >= 0 {
 				contents[i] = b.known[name][known]
 			} else {
-				contents[i] = read(plan.tree, name)
+				contents[i] = read(plan.Tree, name)
 			}
 		})
 		table, problems := placePages(planned.site, contents)
@@ -147,14 +154,14 @@ func (b *Builder) place(plan *Plan) []placedSite {
 // default version: the older ones that its tree holds are other refs' to serve.
 func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSite, further bool) ([]*Edition, []text.Problem) {
 	contents, table, problems := placed.contents, placed.table, placed.problems
-	attached := &gathering{tree: plan.tree, table: table, contents: contents, knownSpecs: b.knownSpecs, usedSpecs: b.usedSpecs, files: planned.files}
+	attached := &gathering{tree: plan.Tree, table: table, contents: contents, knownSpecs: b.knownSpecs, usedSpecs: b.usedSpecs, files: planned.files}
 	attached.run()
 	problems = append(problems, attached.problems...)
 	scopes := table.scopes(further)
 	pages := slices.DeleteFunc(slices.Clone(table.pages), func(p *Page) bool {
 		return further && p.placement.Version != "" && p.placement.Version != scopes[0].Version
 	})
-	b.each("parsing", len(pages), func(i int) { pages[i].fill(b.parse(surroundings{plan.tree, table, pages[i]})) })
+	b.each("parsing", len(pages), func(i int) { pages[i].fill(b.parse(surroundings{plan.Tree, table, pages[i]})) })
 
 	for _, page := range pages {
 		contents[table.files[page.serial]] = page.content
@@ -167,11 +174,11 @@ func (b *Builder) buildSite(plan *Plan, planned plannedProject, placed placedSit
 	} else {
 		problems = append(problems, problemsOf(pages, contents)...)
 	}
-	revision := plan.tree.Revision(inputsOf(contents, attached.inputs))
+	revision := plan.Tree.Revision(inputsOf(contents, attached.inputs))
 	revision.Remote = cmp.Or(planned.site.Config.Repository, plan.Site.Config.Repository, revision.Remote)
 
 	if !further && !b.pagesOnly {
-		for name, day := range plan.tree.LastChanged(planned.files) {
+		for name, day := range plan.Tree.LastChanged(planned.files) {
 			if page := table.byPath(name); page != nil && page.Changed == "" && !revision.Changed[name] {
 				page.Changed = day
 			}

@@ -133,3 +133,6 @@ func (e *Edition) nameFolders() {
 		name(node)
 	}
 }
+
+// AllPages returns the listed pages, then the unlisted.
+func (e *Edition) AllPages() []*Page { return slices.Concat(e.Pages, e.Unlisted) }

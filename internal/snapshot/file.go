@@ -2,149 +2,83 @@ package snapshot
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
-	"hash/crc32"
-	"math"
-	"slices"
-	"strconv"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
 
-	"github.com/docent-mcp/docent/internal/parallel"
+	"github.com/docent-mcp/docent/internal/record"
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/snapfile"
 )
 
-// A snapshot file is, in this order:
-//
-//	docent snapshot 1   a line with the format's version
-//	{"manifest":…}      a line with the sizes of the parts; see layout
-//	the manifest        JSON lines; see file_manifest.go
-//	the pages           records; see file_records.go
-//	the index           a cache, after zeros that align it; see search.Store
-//	checksums           a little-endian CRC-32C of each block of all the above
-const (
-	fileMagic  = "docent snapshot "
-	fileFormat = 1
-
-	maxHeadBytes = 1 << 10
-	maxFileBytes = math.MaxInt32
-	blockBytes   = 1 << 20
-)
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// A layout gives the size of each part in bytes.
-type layout struct {
-	Manifest     int32 `json:"manifest"`
-	Pages        int32 `json:"pages"`
-	Index        int32 `json:"index"`
-	IndexVersion int   `json:"indexVersion"`
-
-	head int64 // the size of the first two lines
-}
-
-func (l layout) pagesEnd() int64 { return l.head + int64(l.Manifest) + int64(l.Pages) }
-
-func (l layout) indexStart() int64 { return l.pagesEnd() + -l.pagesEnd()&(search.Alignment-1) }
-
-func (l layout) indexEnd() int64 { return l.indexStart() + int64(l.Index) }
-
-func (l layout) size() int64 { return l.indexEnd() + crc32.Size*blocksIn(l.indexEnd()) }
-
-func blocksIn(size int64) int64 { return (size + blockBytes - 1) / blockBytes }
-
-// parts are what a file holds.
-type parts struct {
-	manifest, pages []byte
-	index           []byte
-	indexVersion    int
-}
-
-var errTooLarge = errors.New("it is larger than 2 GiB, the limit of a snapshot file; build one with fewer versions")
-
-// join returns the bytes of a file.
-func (p parts) join() ([]byte, error) {
-	l := layout{Manifest: int32(len(p.manifest)), Pages: int32(len(p.pages)), Index: int32(len(p.index)), IndexVersion: p.indexVersion}
-	sizes, err := json.Marshal(l)
-	if err != nil {
-		return nil, err
-	}
-	head := fmt.Appendf(nil, "%s%d\n%s\n", fileMagic, fileFormat, sizes)
-	if l.head = int64(len(head)); max(len(p.manifest), len(p.pages), len(p.index)) > maxFileBytes || l.size() > maxFileBytes {
-		return nil, errTooLarge
-	}
-	data := slices.Concat(head, p.manifest, p.pages, make([]byte, l.indexStart()-l.pagesEnd()), p.index, make([]byte, l.size()-l.indexEnd()))
-	copy(data[l.indexEnd():], checksums(data[:l.indexEnd()]))
-	return data, nil
-}
-
-func checksums(data []byte) []byte {
-	sums := make([]byte, crc32.Size*blocksIn(int64(len(data))))
-	parallel.Each(len(sums)/crc32.Size, func(i int) {
-		binary.LittleEndian.PutUint32(sums[i*crc32.Size:], crc32.Checksum(block(data, i), castagnoli))
-	})
-	return sums
-}
-
-func block(data []byte, i int) []byte {
-	rest := data[i*blockBytes:]
-	return rest[:min(blockBytes, len(rest))]
-}
-
-// split returns the parts of a file, if its checksums hold.
-func split(data []byte) (parts, error) {
-	l, err := readLayout(data)
+// Save writes the snapshot as one file, whose bytes depend on neither the
+// machine nor the time. Whoever reads the path sees the old file or the new one.
+func (s *Snapshot) Save(name string) error {
+	p, err := s.parts()
 	if err == nil {
-		err = l.checkSize(int64(len(data)))
+		err = snapfile.Write(name, p)
 	}
 	if err != nil {
-		return parts{}, err
-	}
-	if !bytes.Equal(checksums(data[:l.indexEnd()]), data[l.indexEnd():]) {
-		return parts{}, damaged("a checksum is wrong")
-	}
-	pages := l.head + int64(l.Manifest)
-	return parts{data[l.head:pages], data[pages:l.pagesEnd()], data[l.indexStart():l.indexEnd()], l.IndexVersion}, nil
-}
-
-// hasMagic accepts the start of a snapshot file, however soon it was cut off.
-func hasMagic(head []byte) bool {
-	n := min(len(head), len(fileMagic))
-	return n > 0 && string(head[:n]) == fileMagic[:n]
-}
-
-// readLayout takes the start of a file.
-func readLayout(head []byte) (l layout, err error) {
-	lines := bytes.SplitN(head[:min(len(head), maxHeadBytes)], []byte("\n"), 3)
-	if len(head) > 0 && !hasMagic(head) {
-		return l, errors.New("it is not a snapshot file, or its start is damaged; name a folder, a git URL, or a file that docent build wrote")
-	}
-	format, _ := strconv.Atoi(string(bytes.TrimPrefix(lines[0], []byte(fileMagic))))
-	switch {
-	case format > fileFormat:
-		return l, fmt.Errorf("it has format %d, and this release reads format %d; upgrade Docent, or build the file again with this release", format, fileFormat)
-	case len(lines) < 3 && len(head) < maxHeadBytes:
-		return l, damaged("it is truncated within its first lines")
-	case format < 1 || len(lines) < 3 || json.Unmarshal(lines[1], &l) != nil || min(l.Manifest, l.Pages, l.Index) < 0:
-		return l, damaged("its first lines cannot be read")
-	}
-	if l.head = int64(len(lines[0]) + len(lines[1]) + 2); l.size() > maxFileBytes {
-		return l, errTooLarge
-	}
-	return l, nil
-}
-
-func (l layout) checkSize(size int64) error {
-	switch {
-	case size < l.size():
-		return damaged(fmt.Sprintf("it is truncated to %d of %d bytes", size, l.size()))
-	case size > l.size():
-		return damaged(fmt.Sprintf("it goes on after its %d bytes", l.size()))
+		return fmt.Errorf("cannot write the snapshot file %s: %w", name, err)
 	}
 	return nil
 }
 
-func damaged(how string) error {
-	return fmt.Errorf("it is damaged (%s); copy it again, or make a new one with docent build", how)
+// Load reads and verifies a snapshot file. Docs that have no name get the file's.
+func Load(ctx context.Context, file *snapfile.Reader) (*Snapshot, error) {
+	data, err := file.Read(ctx)
+	var s *Snapshot
+	if err == nil {
+		name := path.Base(filepath.ToSlash(file.String()))
+		s, err = decode(data, strings.TrimSuffix(name, path.Ext(name)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot load %s: %w", file, err)
+	}
+	return s, nil
+}
+
+func (s *Snapshot) parts() (snapfile.Parts, error) {
+	pages := record.NewWriter()
+	if s.record().fields(pages); pages.Err() != nil {
+		return snapfile.Parts{}, pages.Err()
+	}
+	var corpora []search.Corpus
+	for _, e := range s.Editions {
+		corpora = append(corpora, e.Index.Corpus())
+	}
+	manifest, err := s.writeManifest()
+	return snapfile.Parts{Manifest: manifest, Pages: pages.Written(), Index: bytes.Join(search.Store(corpora), nil), IndexVersion: search.StoredVersion}, err
+}
+
+// decode verifies a file's bytes, which the snapshot keeps. Docs that have no name get the one given.
+func decode(data []byte, name string) (*Snapshot, error) {
+	p, err := snapfile.Split(data)
+	if err != nil {
+		return nil, err
+	}
+	s, corpora, err := unpack(p.Pages, name)
+	if err != nil {
+		return nil, snapfile.Damaged(err.Error())
+	}
+	var indexes []*search.Index
+	var restoring sync.WaitGroup
+	if p.IndexVersion == search.StoredVersion {
+		restoring.Go(func() { indexes, _ = search.Restore(p.Index, corpora) }) // it is only a cache
+	}
+	s.complete()
+	err = s.checkManifest(p.Manifest)
+	if restoring.Wait(); err != nil {
+		return nil, snapfile.Damaged(err.Error())
+	}
+	for i, e := range s.Editions {
+		if i == len(indexes) {
+			indexes = append(indexes, search.New(corpora[i].Pages, corpora[i].Language, indexes...))
+		}
+		e.Index = indexes[i]
+	}
+	return s, nil
 }

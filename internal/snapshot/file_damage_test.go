@@ -11,6 +11,7 @@ import (
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/record"
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/snapfile"
 )
 
 func TestEveryFlippedByteAndEveryTruncationIsRefused(t *testing.T) {
@@ -32,10 +33,10 @@ func TestEveryFlippedByteAndEveryTruncationIsRefused(t *testing.T) {
 func TestRefusalsNameTheFileAndTheNextStep(t *testing.T) {
 	data := golden(t)
 	altered := func(old, replacement string) []byte {
-		p, err := split(golden(t))
+		p, err := snapfile.Split(golden(t))
 		fixture.Must(t, err)
-		p.pages = bytes.ReplaceAll(p.pages, []byte(old), []byte(replacement))
-		data, err := p.join()
+		p.Pages = bytes.ReplaceAll(p.Pages, []byte(old), []byte(replacement))
+		data, err := p.Join()
 		fixture.Must(t, err)
 		return data
 	}
@@ -47,12 +48,12 @@ func TestRefusalsNameTheFileAndTheNextStep(t *testing.T) {
 		"do not give the buildHash": altered("tarball", "tarbell"),
 		"format 2, and this":        bytes.Replace(data, []byte("snapshot 1"), []byte("snapshot 2"), 1),
 		"not a snapshot file":       []byte("<html>"),
-		"larger than 2 GiB":         []byte(fileMagic + "1\n" + `{"pages":2000000000,"index":2000000000}` + "\n"),
+		"larger than 2 GiB":         []byte("docent snapshot 1\n" + `{"pages":2000000000,"index":2000000000}` + "\n"),
 	} {
 		name := filepath.Join(t.TempDir(), "docs.bin")
 		fixture.Must(t, os.WriteFile(name, content, 0o600))
-		_, err := Load(t.Context(), name)
-		if err == nil || !IsFile(t.Context(), name) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), name) || !strings.Contains(err.Error(), "; ") {
+		_, err := Load(t.Context(), snapfile.NewReader(name))
+		if err == nil || !snapfile.Is(t.Context(), name) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), name) || !strings.Contains(err.Error(), "; ") {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -68,7 +69,7 @@ func useForged(t *testing.T, pages, index []byte) (loads bool) {
 	s.complete()
 	manifest, err := s.writeManifest()
 	fixture.Must(t, err)
-	data, err := parts{manifest, pages, index, search.StoredVersion}.join()
+	data, err := snapfile.Parts{Manifest: manifest, Pages: pages, Index: index, IndexVersion: search.StoredVersion}.Join()
 	fixture.Must(t, err)
 	if s, err = decode(data, ""); err != nil {
 		return false
@@ -80,7 +81,7 @@ func useForged(t *testing.T, pages, index []byte) (loads bool) {
 		for _, hit := range e.Index.Search(search.Request{Query: "kiln tarball shared glaze instal", Limit: 9}).Hits {
 			hit.Snippet(200)
 		}
-		for _, page := range e.allPages() {
+		for _, page := range e.AllPages() {
 			page.Position(int32(len(page.Text)))
 			page.Ancestry(len(page.Sections) - 1)
 		}
@@ -98,7 +99,7 @@ func useForged(t *testing.T, pages, index []byte) (loads bool) {
 	return true
 }
 
-func currentParts(t testing.TB) parts {
+func currentParts(t testing.TB) snapfile.Parts {
 	t.Helper()
 	s, err := decode(golden(t), "")
 	fixture.Must(t, err)
@@ -109,11 +110,11 @@ func currentParts(t testing.TB) parts {
 
 func TestForgedFilesStayWithinBounds(t *testing.T) {
 	p, loads := currentParts(t), 0
-	both := slices.Concat(p.pages, p.index)
+	both := slices.Concat(p.Pages, p.Index)
 	for at := range both {
 		forged := bytes.Clone(both)
 		forged[at] ^= []byte{1, 2, 0x40, 0x80, 0xFF}[at%5]
-		if useForged(t, forged[:len(p.pages)], forged[len(p.pages):]) {
+		if useForged(t, forged[:len(p.Pages)], forged[len(p.Pages):]) {
 			loads++
 		}
 	}
@@ -135,6 +136,6 @@ func TestASmallFileCannotDescribeAHugeSnapshot(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	p := currentParts(f)
-	f.Add(p.pages, p.index)
+	f.Add(p.Pages, p.Index)
 	f.Fuzz(func(t *testing.T, pages, index []byte) { useForged(t, pages, index) })
 }

@@ -36,7 +36,7 @@ func (s *Snapshot) manifest() (manifestHead, func(i int) manifestPage) {
 	head := manifestHead{validUTF8(first.Version.Name), first.Revision.Commit, first.Revision.Dirty, s.BuildHash, s.Pages()}
 	all := make([]Match, 0, head.Pages)
 	for _, e := range s.Editions {
-		for _, page := range e.allPages() {
+		for _, page := range e.AllPages() {
 			all = append(all, Match{Edition: e, Page: page})
 		}
 	}

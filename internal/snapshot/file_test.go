@@ -2,9 +2,9 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -16,6 +16,8 @@ import (
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/search"
+	"github.com/docent-mcp/docent/internal/snapfile"
+	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -26,13 +28,25 @@ func readArchive(t testing.TB, name string) fixture.Files {
 	return fixture.Archive(string(data))
 }
 
-func start(t *testing.T, location string, refs ...string) *Snapshot {
+// buildRefs builds a repository's refs as versions.
+func buildRefs(t *testing.T, repo string, refs ...string) *Snapshot {
 	t.Helper()
-	live, err := Start([]Input{{Location: location, Refs: refs}}, LiveOptions{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*Snapshot) {}})
+	folder := source.NewFolder(repo, false)
+	head, err := folder.Open()
 	fixture.Must(t, err)
-	s, err := live.Wait(t.Context())
-	fixture.Must(t, err)
-	return s
+	defer head.Close()
+	var plans []*Plan
+	var first *Plan
+	for _, ref := range refs {
+		tree, err := folder.OpenRef(ref)
+		fixture.Must(t, err)
+		defer tree.Close()
+		plan, err := NewPlan(tree, "", first)
+		fixture.Must(t, err)
+		plan.Version = ref
+		plans, first = append(plans, plan), cmp.Or(first, plan)
+	}
+	return new(Builder).Build(plans...)
 }
 
 func saved(t *testing.T, s *Snapshot) []byte {
@@ -65,17 +79,18 @@ func describeFully(s *Snapshot, visits string) string {
 	}
 	for _, e := range s.Editions {
 		fmt.Fprintf(&out, "%v %v %q %v %v %v\n", e.Version, e.Locale, e.Groups, []bool{e.HasCode, e.HasSymbols(), e.HasDiagnostics()}, e.Revision.Commit, e.Revision.Dirty)
-		for _, page := range e.allPages() {
+		for _, page := range e.AllPages() {
 			doc := *page.Document
 			doc.Contract, doc.Problems = nil, nil // the snapshot has the problems
 			fmt.Fprintf(&out, "%+v %+v\n", doc, page.Contract)
 			fmt.Fprintln(&out, page.Key, page.Stability, page.Changed, page.IsVersioned(), page.SHA256(), page.SourceSHA256(), e.SourceURL(page), s.MarkdownPath(e, page))
+			fmt.Fprintln(&out, page.DeclaredDescription(), e.Neutral(page, 0, int32(len(page.Text))), s.Editions[0].RedirectedKey(page))
+			for _, section := range page.Sections {
+				fmt.Fprintln(&out, e.Neutral(page, section.Start, section.End))
+			}
 			for _, hit := range e.Index.Search(search.Request{Query: page.Title + " " + page.Address, Limit: 5, BySection: true}).Hits {
 				fmt.Fprintln(&out, hit.Page, hit.Section, hit.Score, hit.Snippet(80), hit.MatchedTerms())
 			}
-		}
-		for _, change := range Compare(s.Editions[0], e) {
-			fmt.Fprintln(&out, change.Kind, change.Fields(), change.Sections())
 		}
 	}
 	return out.String()
@@ -134,7 +149,7 @@ func TestIndexVersionFollowsTheIndex(t *testing.T) {
 	byVersion := map[int]string{1: "f8e75ca5aa55862f", 2: "b4741d32d55e1cc9"}
 	p, err := loaded(t, golden(t), "").parts()
 	fixture.Must(t, err)
-	if got := fmt.Sprintf("%x", sha256.Sum256(p.index))[:16]; got != byVersion[search.StoredVersion] {
+	if got := fmt.Sprintf("%x", sha256.Sum256(p.Index))[:16]; got != byVersion[search.StoredVersion] {
 		t.Errorf("the same pages now give the index %s: raise search.StoredVersion, and add the pair here", got)
 	}
 }
@@ -143,12 +158,12 @@ func TestAnIndexThatCannotBeUsedIsRebuilt(t *testing.T) {
 	p, err := loaded(t, golden(t), "").parts()
 	fixture.Must(t, err)
 	want := describeFully(loaded(t, golden(t), ""), "")
-	for _, other := range []parts{
-		{p.manifest, p.pages, bytes.ReplaceAll(p.index, []byte("kiln"), []byte("kilo")), p.indexVersion + 1},
-		{p.manifest, p.pages, p.index[:len(p.index)/2], p.indexVersion},
-		{p.manifest, p.pages, nil, p.indexVersion},
+	for _, other := range []snapfile.Parts{
+		{Manifest: p.Manifest, Pages: p.Pages, Index: bytes.ReplaceAll(p.Index, []byte("kiln"), []byte("kilo")), IndexVersion: p.IndexVersion + 1},
+		{Manifest: p.Manifest, Pages: p.Pages, Index: p.Index[:len(p.Index)/2], IndexVersion: p.IndexVersion},
+		{Manifest: p.Manifest, Pages: p.Pages, Index: nil, IndexVersion: p.IndexVersion},
 	} {
-		data, err := other.join()
+		data, err := other.Join()
 		fixture.Must(t, err)
 		sameText(t, describeFully(loaded(t, data, ""), ""), want)
 	}
@@ -157,8 +172,8 @@ func TestAnIndexThatCannotBeUsedIsRebuilt(t *testing.T) {
 func TestStoredIndexesAreUsed(t *testing.T) {
 	p, err := loaded(t, golden(t), "").parts()
 	fixture.Must(t, err)
-	p.index = bytes.ReplaceAll(p.index, []byte("tarbal"), []byte("tarbax"))
-	data, err := p.join()
+	p.Index = bytes.ReplaceAll(p.Index, []byte("tarbal"), []byte("tarbax"))
+	data, err := p.Join()
 	fixture.Must(t, err)
 	hits := loaded(t, data, "").Editions[0].Index.Search(search.Request{Query: "tarbax", Limit: 1}).Hits
 	want := loaded(t, golden(t), "").Editions[0].Index.Search(search.Request{Query: "tarball", Limit: 1}).Hits
@@ -176,12 +191,12 @@ func TestSameCommitGivesSameBytes(t *testing.T) {
 	fixture.Git(t, repo, "tag", "v1")
 	fixture.Git(t, repo, "clone", repo, clone)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one, oneRef := saved(t, start(t, repo)), saved(t, start(t, repo, "v1"))
+	one, oneRef := saved(t, build(t, repo)), saved(t, buildRefs(t, repo, "v1"))
 	runtime.GOMAXPROCS(4)
-	if !bytes.Equal(saved(t, start(t, clone)), one) || !bytes.Equal(saved(t, start(t, clone, "v1")), oneRef) {
+	if !bytes.Equal(saved(t, build(t, clone)), one) || !bytes.Equal(saved(t, buildRefs(t, clone, "v1")), oneRef) {
 		t.Error("a clone on more cores gives other bytes")
 	}
-	if a, b := loaded(t, one, "").BuildHash, loaded(t, oneRef, "").BuildHash; a != b || a != start(t, repo).BuildHash {
+	if a, b := loaded(t, one, "").BuildHash, loaded(t, oneRef, "").BuildHash; a != b || a != build(t, repo).BuildHash {
 		t.Error("the buildHash differs")
 	}
 }
@@ -190,7 +205,7 @@ func TestVersionsShareTheirPages(t *testing.T) {
 	repo := fixture.Repo(t, fixture.Files{"docs/same.md": "# Same\n\nText. More text.\n\nAn unchanging sentence.\n", "docs/a.md": "# A\n\nOld.\n"})
 	fixture.Git(t, repo, "tag", "v1")
 	fixture.Write(t, repo, fixture.Files{"docs/a.md": "# A\n\nNew.\n"})
-	built := start(t, repo, fixture.Commit(t, repo), "v1")
+	built := buildRefs(t, repo, fixture.Commit(t, repo), "v1")
 	data := saved(t, built)
 	if n := bytes.Count(data, []byte("More text.\n\nAn unchanging sentence.")); n != 1 {
 		t.Errorf("the page is stored %d times", n)
@@ -207,7 +222,7 @@ func TestFileHoldsNothingWithheld(t *testing.T) {
 	})
 	fixture.Git(t, repo, "remote", "add", "origin", "https://zeppelin:zeppelin@git.example/team/kiln.git?zeppelin")
 	fixture.Write(t, repo, fixture.Files{"open/zeppelin.md": draft + "More.\n"})
-	built := start(t, repo)
+	built := build(t, repo)
 	data := saved(t, built)
 	for _, secret := range []string{"zeppelin", strings.ToLower(repo)} {
 		if at := bytes.Index(bytes.ToLower(data), []byte(secret)); at >= 0 {

@@ -42,7 +42,7 @@ func (m *mount) route() {
 	var pages []*Page
 	owners := make([]*Edition, len(m.table.pages))
 	for _, e := range slices.Backward(m.editions) {
-		for _, page := range slices.Concat(e.Pages, e.Unlisted) {
+		for _, page := range e.AllPages() {
 			owners[page.serial] = e
 		}
 	}

@@ -19,7 +19,7 @@ type Plan struct {
 	// Version, if set, names the tree's default version.
 	Version string
 
-	tree     *source.Tree
+	Tree     *source.Tree
 	projects []plannedProject
 }
 
@@ -43,7 +43,7 @@ func NewPlan(tree *source.Tree, name string, first *Plan) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Site: s, tree: tree, About: About{
+	plan := &Plan{Site: s, Tree: tree, About: About{
 		Name: cmp.Or(s.Name, tree.Name), Description: s.Description, Instructions: s.Instructions,
 		RequireVersion: s.Config.RequireVersion, NoMCP: s.Config.MCP.Off(), Tools: s.Config.Tools,
 	}}
@@ -79,7 +79,7 @@ func (p *Plan) add(name, description string, s *site.Site, oneOfSeveral bool) er
 	if oneOfSeveral && s.Origin == "" && s.Base == "" {
 		s.Base = "/" + name // its real address is not known, and must differ from the others'
 	}
-	files, err := s.Files(p.tree)
+	files, err := s.Files(p.Tree)
 	p.HasSkills = p.HasSkills || len(s.Config.Skills) > 0 || slices.ContainsFunc(files, isSkillEntry)
 	p.projects = append(p.projects, plannedProject{name, description, s, files})
 	return err
@@ -89,18 +89,34 @@ func (p *Plan) serves(project string) bool {
 	return slices.ContainsFunc(p.projects, func(planned plannedProject) bool { return planned.name == project })
 }
 
-// widens reports whether detection, missing a content root that it found
-// before, fell back on a folder above it. That would publish files that were
-// never docs.
-func widens(s *site.Site, tree *source.Tree, root string) bool {
-	return s.Config.Root == "" && s.GeneratorPath == "" && s.Root != root && source.Within(root, s.Root) && !tree.IsDir(root)
-}
-
-func (p *Plan) isEmpty() bool {
+// IsEmpty reports whether no file may be a page.
+func (p *Plan) IsEmpty() bool {
 	for _, project := range p.projects {
 		if len(project.files) > 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// An Outlook says what the docs are likely to have, before any page is read.
+type Outlook struct {
+	// There is more than one of these:
+	Projects, Locales bool
+	Examples          bool
+}
+
+// Outlook is what the plan lets one expect.
+func (p *Plan) Outlook() Outlook {
+	o := Outlook{Projects: len(p.projects) > 1}
+	for _, project := range p.projects {
+		o.Locales = o.Locales || len(project.site.Locales) > 1 || len(project.site.Config.Locales) > 1
+		o.Examples = o.Examples || len(project.site.Config.Examples) > 0
+	}
+	return o
+}
+
+// Holds reports whether a file lies where one of the plan's sites has its pages.
+func (p *Plan) Holds(file string) bool {
+	return slices.ContainsFunc(p.projects, func(planned plannedProject) bool { return planned.site.Holds(file) })
 }

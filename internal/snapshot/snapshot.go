@@ -148,3 +148,6 @@ func (e *Edition) differsFromCommit(p *Page) bool {
 
 // IsVersioned reports whether the page belongs to just one of its site's versions.
 func (p *Page) IsVersioned() bool { return p.placement.Version != "" }
+
+// DeclaredDescription is the description that the front matter gives, if any.
+func (p *Page) DeclaredDescription() string { return p.content.declaredDescription }

@@ -36,12 +36,12 @@ func (w *Workshop) build(tree *source.Tree, like *State) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.tree = settings.With(nil)
+	plan.Tree = settings.With(nil)
 	b := Builder{pagesOnly: true}
 	if like != nil {
 		b.known, b.usedSpecs = like.contents(), like.specs
 	}
-	s := &State{Tree: plan.tree, Snapshot: b.Build(plan), workshop: w, settings: settings, leads: &siteLeads{}}
+	s := &State{Tree: plan.Tree, Snapshot: b.Build(plan), workshop: w, settings: settings, leads: &siteLeads{}}
 	s.specs = b.usedSpecs
 	s.placing = slices.Concat(s.Problems, settings.Problems())
 	s.gatherProblems()
@@ -89,7 +89,7 @@ func (s *State) With(changes []source.Change) (*State, error) {
 		return nil, err
 	}
 	if len(s.Projects) == 1 && len(next.Projects) == 1 {
-		if root := s.Projects[0].Site.Root; widens(next.Projects[0].Site, next.Tree, root) {
+		if root := s.Projects[0].Site.Root; next.Projects[0].Site.Widens(next.Tree, root) {
 			return nil, text.Problem{Path: root, Message: fmt.Sprintf(
 				"without this folder, all Markdown files in %q would be served as the docs; keep a page in it", next.Projects[0].Site.Root)}
 		}

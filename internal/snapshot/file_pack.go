@@ -1,72 +1,13 @@
 package snapshot
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
-	"github.com/docent-mcp/docent/internal/atomicfile"
-	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/record"
-	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 )
-
-// Save writes the snapshot as one file, whose bytes depend on neither the
-// machine nor the time. Whoever reads the path sees the old file or the new one.
-func (s *Snapshot) Save(path string) error {
-	p, err := s.parts()
-	var data []byte
-	if err == nil {
-		data, err = p.join()
-	}
-	if err == nil {
-		err = replaceFile(path, data)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the snapshot file %s: %w", path, err)
-	}
-	return nil
-}
-
-func (s *Snapshot) parts() (parts, error) {
-	pages := record.NewWriter()
-	if s.record().fields(pages); pages.Err() != nil {
-		return parts{}, pages.Err()
-	}
-	var corpora []search.Corpus
-	for _, e := range s.Editions {
-		corpora = append(corpora, e.Index.Corpus())
-	}
-	manifest, err := s.writeManifest()
-	return parts{manifest, pages.Written(), bytes.Join(search.Store(corpora), nil), search.StoredVersion}, err
-}
-
-func replaceFile(name string, data []byte) error {
-	mode := fs.FileMode(0o644) // a server often runs as another user
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if old, err := os.Stat(name); err == nil && !old.Mode().IsRegular() {
-		return errors.New("it is a folder or a device; name a file")
-	} else if err == nil && old.Size() > 0 && markdown.IsFileName(name) && !startsWithMagic(name) {
-		return errors.New("it is a Markdown file, whose text would be lost; name another, such as docs.docent")
-	} else if err == nil {
-		mode = old.Mode().Perm()
-	}
-	err := atomicfile.Write(name, data, mode)
-	if folder, ok := errors.AsType[atomicfile.FolderError](err); ok {
-		return fmt.Errorf("%w; name a file in a folder that exists and that you may write to", withoutLocation(folder.Unwrap()))
-	}
-	return err
-}
 
 // A packer numbers what editions share, in the order that it meets them.
 type packer struct {
@@ -127,7 +68,7 @@ func (p packer) edition(e *Edition, secret secrets) editionRecord {
 	for i, indexed := range e.Index.Corpus().Pages {
 		r.listed = append(r.listed, listingRecord{e.Pages[i].serial, indexed.Inbound, e.Groups[i]})
 	}
-	for _, page := range e.allPages() {
+	for _, page := range e.AllPages() {
 		if e.differsFromCommit(page) {
 			r.changed = append(r.changed, page.Path)
 		}

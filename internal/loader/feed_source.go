@@ -1,4 +1,4 @@
-package snapshot
+package loader
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -14,58 +15,18 @@ import (
 // maxTags bounds what a pattern in someone else's docent.yaml can cost.
 const maxTags = 50
 
-// An Input is a source, and what to serve of it.
-type Input struct {
-	// Name is its project's name, where there are several inputs.
-	Name string
-	// Location is a folder, a git URL, or a snapshot file or its URL.
-	Location string
-	// Refs are served as versions, the first as the default. Without any,
-	// the default is the folder as it is, or the default branch.
-	Refs []string
-}
-
-// A feed supplies the snapshots of one input.
-type feed interface {
-	// start returns the first snapshot.
-	start(progress func(stage string, done, total int)) (*Snapshot, error)
-	// next returns another once the input has changed.
-	next(ctx context.Context) (*Snapshot, error)
-	close()
-}
-
-// openFeed does what is quick, and describes the docs.
-func openFeed(ctx context.Context, input Input, options LiveOptions) (feed, About, error) {
-	if IsFile(ctx, input.Location) {
-		return openFile(ctx, input)
-	}
-	s, err := source.New(input.Location, source.Options{Follow: options.Follow, Logger: options.Logger})
-	if err != nil {
-		return nil, About{}, err
-	}
-	f := &sourceFeed{Input: input, source: s, builder: Builder{Unindexed: options.Unindexed}}
-	if f.first, err = f.load(); err == nil && f.first.plans[0].isEmpty() {
-		err = f.noPages(f.first.plans[0], f.first.plans[0].tree.Problems())
-	}
-	if err != nil {
-		f.close()
-		return nil, About{}, err
-	}
-	return f, f.first.plans[0].About, nil
-}
-
 // A sourceFeed builds the snapshots of a folder or a repository.
 type sourceFeed struct {
 	Input
 	source  source.Source
-	builder Builder
+	builder snapshot.Builder
 	first   *load  // until start builds it
 	root    string // the content root of the last load
 }
 
 // A load is the plans of one look at a feed, with their trees open.
 type load struct {
-	plans    []*Plan
+	plans    []*snapshot.Plan
 	trees    []*source.Tree
 	problems []text.Problem
 }
@@ -76,7 +37,7 @@ func (l *load) close() {
 	}
 }
 
-func (f *sourceFeed) start(progress func(stage string, done, total int)) (*Snapshot, error) {
+func (f *sourceFeed) start(progress func(stage string, done, total int)) (*snapshot.Snapshot, error) {
 	first := f.first
 	f.first, f.builder.Progress = nil, progress
 	s := f.build(first)
@@ -86,7 +47,7 @@ func (f *sourceFeed) start(progress func(stage string, done, total int)) (*Snaps
 	return s, nil
 }
 
-func (f *sourceFeed) next(ctx context.Context) (*Snapshot, error) {
+func (f *sourceFeed) next(ctx context.Context) (*snapshot.Snapshot, error) {
 	if f.source.Wait(ctx) != nil {
 		return nil, context.Canceled
 	}
@@ -120,7 +81,7 @@ func (f *sourceFeed) fill(l *load) error {
 	}
 	l.trees = append(l.trees, tree)
 	if len(f.Refs) == 0 {
-		plan, err := NewPlan(tree, f.Name, nil)
+		plan, err := snapshot.NewPlan(tree, f.Name, nil)
 		if err != nil {
 			return err
 		}
@@ -132,7 +93,7 @@ func (f *sourceFeed) fill(l *load) error {
 		}
 	}
 	first := l.plans[0]
-	if f.root != "" && widens(first.Site, first.tree, f.root) {
+	if f.root != "" && first.Site.Widens(first.Tree, f.root) {
 		return fmt.Errorf("the folder %s is gone; restore it, or restart to serve what is left", f.root)
 	}
 	f.root = first.Site.Root
@@ -164,7 +125,7 @@ func (f *sourceFeed) addTags(l *load, patterns []string, configPath string) {
 }
 
 func (f *sourceFeed) addRef(l *load, ref string, isTag bool) error {
-	if slices.ContainsFunc(l.plans, func(p *Plan) bool { return p.Version == ref }) {
+	if slices.ContainsFunc(l.plans, func(p *snapshot.Plan) bool { return p.Version == ref }) {
 		return nil
 	}
 	name := ref
@@ -176,15 +137,15 @@ func (f *sourceFeed) addRef(l *load, ref string, isTag bool) error {
 		return err
 	}
 	l.trees = append(l.trees, tree)
-	var first *Plan
+	var first *snapshot.Plan
 	if len(l.plans) > 0 {
 		first = l.plans[0]
 	}
-	plan, err := NewPlan(tree, f.Name, first)
+	plan, err := snapshot.NewPlan(tree, f.Name, first)
 	switch {
 	case err != nil:
 		return fmt.Errorf("at %s: %w", ref, err)
-	case first != nil && (plan.isEmpty() || widens(plan.Site, tree, first.Site.Root)):
+	case first != nil && (plan.IsEmpty() || plan.Site.Widens(tree, first.Site.Root)):
 		return fmt.Errorf("%s has no docs in %s; leave it out", ref, first.Site.Root)
 	}
 	plan.Version = ref
@@ -192,16 +153,16 @@ func (f *sourceFeed) addRef(l *load, ref string, isTag bool) error {
 	return nil
 }
 
-func (f *sourceFeed) build(l *load) *Snapshot {
+func (f *sourceFeed) build(l *load) *snapshot.Snapshot {
 	defer l.close()
 	s := f.builder.Build(l.plans...)
 	s.Problems = append(s.Problems, l.problems...)
 	return s
 }
 
-func (f *sourceFeed) noPages(plan *Plan, problems []text.Problem) error {
+func (f *sourceFeed) noPages(plan *snapshot.Plan, problems []text.Problem) error {
 	where := f.Location
-	if rel := source.Rel(plan.Site.Root, plan.tree.Dir); rel != "." && rel != "" && source.Within(plan.Site.Root, plan.tree.Dir) {
+	if rel := source.Rel(plan.Site.Root, plan.Tree.Dir); rel != "." && rel != "" && source.Within(plan.Site.Root, plan.Tree.Dir) {
 		where = strings.TrimRight(where, `/\`) + "/" + rel
 	}
 	errs := []error{fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files, or add one "+

@@ -39,11 +39,9 @@ func assignKeys(pages []*Page) {
 	}
 }
 
-func (e *Edition) neutralText(page *Page) string { return e.neutral(page, 0, int32(len(page.Text))) }
-
-// neutral returns a stretch of a page with its links as they would be in any
+// Neutral returns a stretch of a page with its links as they would be in any
 // version. It has the same lines as the page.
-func (e *Edition) neutral(page *Page, start, end int32) string {
+func (e *Edition) Neutral(page *Page, start, end int32) string {
 	var out strings.Builder
 	first, _ := slices.BinarySearchFunc(page.Links, start, func(link markdown.Link, at int32) int { return cmp.Compare(link.Target.Start, at) })
 	for _, link := range page.Links[first:] {
@@ -83,4 +81,28 @@ func (p *Page) withoutVersion(address string) string {
 		return folder + rest
 	}
 	return address
+}
+
+// RedirectedKey returns the Key of the page to which the edition's redirects send a page of another version, else that page's own.
+func (e *Edition) RedirectedKey(page *Page) string {
+	if target, _, _ := e.addresses.follow(text.UnescapePath(page.Key)); target != nil {
+		return target.Key
+	}
+	return page.Key
+}
+
+// UnderInAny is Under for several versions, with a prefix that may be spelled as in any of them. The test is false for nil.
+func UnderInAny(editions []*Edition, prefix string, wholeNames bool) func(*Page) bool {
+	folder := "/" + strings.Trim(text.EscapePath(text.UnescapePath(pathOf(prefix))), "/*")
+	under := map[*Page]bool{}
+	for _, e := range editions {
+		for i, allowed := range e.Under(prefix, wholeNames) {
+			if page := e.Pages[i]; allowed {
+				under[page], folder = true, page.withoutVersion(folder)
+			}
+		}
+	}
+	return func(p *Page) bool {
+		return p != nil && (under[p] || strings.HasPrefix(p.Key+"/", trimFinalSlash(folder)+"/"))
+	}
 }

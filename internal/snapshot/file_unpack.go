@@ -22,35 +22,6 @@ const (
 	textPerCost = 64
 )
 
-// decode verifies a file's bytes, which the snapshot keeps. Docs that have no name get the one given.
-func decode(data []byte, name string) (*Snapshot, error) {
-	p, err := split(data)
-	if err != nil {
-		return nil, err
-	}
-	s, corpora, err := unpack(p.pages, name)
-	if err != nil {
-		return nil, damaged(err.Error())
-	}
-	var indexes []*search.Index
-	var restoring sync.WaitGroup
-	if p.indexVersion == search.StoredVersion {
-		restoring.Go(func() { indexes, _ = search.Restore(p.index, corpora) }) // it is only a cache
-	}
-	s.complete()
-	err = s.checkManifest(p.manifest)
-	if restoring.Wait(); err != nil {
-		return nil, damaged(err.Error())
-	}
-	for i, e := range s.Editions {
-		if i == len(indexes) {
-			indexes = append(indexes, search.New(corpora[i].Pages, corpora[i].Language, indexes...))
-		}
-		e.Index = indexes[i]
-	}
-	return s, nil
-}
-
 // unpack returns a snapshot that is yet to be completed, and what each edition's index is made of.
 func unpack(pages []byte, name string) (*Snapshot, []search.Corpus, error) {
 	u := unpacker{Coder: record.NewReader(pages)}

@@ -1,11 +1,11 @@
-package snapshot
+package loader
 
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/docent-mcp/docent/internal/markdown"
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 )
 
@@ -21,7 +21,7 @@ func (in Input) Absorbs(dir string, names []string) (string, error) {
 		return "", err
 	}
 	defer tree.Close()
-	plan, err := NewPlan(tree, in.Name, nil)
+	plan, err := snapshot.NewPlan(tree, in.Name, nil)
 	if err != nil || tree.HostPath(".") == "" {
 		return "", nil // only its refs have docs
 	}
@@ -42,7 +42,7 @@ func (in Input) Absorbs(dir string, names []string) (string, error) {
 			continue
 		}
 		rel = filepath.ToSlash(rel)
-		if slices.ContainsFunc(plan.projects, func(p plannedProject) bool { return p.site.Holds(rel) }) && tree.WouldPublish(rel) {
+		if plan.Holds(rel) && tree.WouldPublish(rel) {
 			return name, nil
 		}
 	}

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package snapshot
+package snapfile
 
 func preferHugePages([]byte) {}

@@ -1,4 +1,6 @@
-package snapshot
+// Package loader gives the snapshot of the folders, repositories and snapshot
+// files that the operator names, and keeps it current.
+package loader
 
 import (
 	"cmp"
@@ -11,11 +13,12 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// LiveOptions configure Start.
-type LiveOptions struct {
+// Options configure Start.
+type Options struct {
 	// Follow rebuilds the snapshot when a source changes.
 	Follow bool
 	// Unindexed saves time where nothing is searched.
@@ -24,7 +27,7 @@ type LiveOptions struct {
 	// Progress is told of the first build only.
 	Progress func(stage string, done, total int)
 	// OnSwap is called with each snapshot, just before it becomes the current one.
-	OnSwap func(*Snapshot)
+	OnSwap func(*snapshot.Snapshot)
 	// OnLoad, if set, is told of each snapshot that is served, and of each reload that fails.
 	OnLoad func(pages int, err error)
 }
@@ -33,24 +36,24 @@ type LiveOptions struct {
 type Live struct {
 	inputs  []Input
 	feeds   []feed
-	options LiveOptions
-	first   About
-	outlook Outlook
+	options Options
+	first   snapshot.About
+	outlook snapshot.Outlook
 	stop    context.CancelFunc
 
-	current atomic.Pointer[Snapshot]
+	current atomic.Pointer[snapshot.Snapshot]
 	ready   chan struct{}
 	err     error // of the first build; set before ready is closed
 
 	swapping sync.Mutex
-	parts    []*Snapshot // by feed
+	parts    []*snapshot.Snapshot // by feed
 }
 
 // Start detects the sites in the inputs, then builds their snapshot in the background.
-func Start(inputs []Input, options LiveOptions) (*Live, error) {
+func Start(inputs []Input, options Options) (*Live, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &Live{inputs: inputs, options: options, stop: stop, ready: make(chan struct{}), parts: make([]*Snapshot, len(inputs))}
-	var abouts []About
+	l := &Live{inputs: inputs, options: options, stop: stop, ready: make(chan struct{}), parts: make([]*snapshot.Snapshot, len(inputs))}
+	var abouts []snapshot.About
 	for _, input := range inputs {
 		f, about, err := openFeed(ctx, input, options)
 		if err != nil {
@@ -75,7 +78,7 @@ func (l *Live) closeFeeds() {
 }
 
 // About describes the docs, even before their first snapshot is ready.
-func (l *Live) About() About {
+func (l *Live) About() snapshot.About {
 	if s := l.Current(); s != nil {
 		return s.About
 	}
@@ -83,10 +86,10 @@ func (l *Live) About() About {
 }
 
 // Current returns the newest snapshot, or nil before the first is ready.
-func (l *Live) Current() *Snapshot { return l.current.Load() }
+func (l *Live) Current() *snapshot.Snapshot { return l.current.Load() }
 
 // Wait returns the newest snapshot, once there is one.
-func (l *Live) Wait(ctx context.Context) (*Snapshot, error) {
+func (l *Live) Wait(ctx context.Context) (*snapshot.Snapshot, error) {
 	select {
 	case <-l.ready:
 	case <-ctx.Done():
@@ -139,7 +142,7 @@ func (l *Live) follow(ctx context.Context, i int) {
 }
 
 // swap serves a new snapshot of one feed.
-func (l *Live) swap(i int, part *Snapshot) error {
+func (l *Live) swap(i int, part *snapshot.Snapshot) error {
 	l.swapping.Lock()
 	defer l.swapping.Unlock()
 	parts := slices.Clone(l.parts)
@@ -159,33 +162,32 @@ func (l *Live) swap(i int, part *Snapshot) error {
 	return nil
 }
 
-func (l *Live) merge(parts []*Snapshot) (*Snapshot, error) {
+func (l *Live) merge(parts []*snapshot.Snapshot) (*snapshot.Snapshot, error) {
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
-	merged := &Snapshot{}
-	var abouts []About
+	var projects []*snapshot.Project
+	var problems []text.Problem
+	var abouts []snapshot.About
 	for i, part := range parts {
 		abouts = append(abouts, part.About)
 		for _, project := range part.Projects {
-			if slices.ContainsFunc(merged.Projects, func(p *Project) bool { return strings.EqualFold(p.Name, project.Name) }) {
+			if slices.ContainsFunc(projects, func(p *snapshot.Project) bool { return strings.EqualFold(p.Name, project.Name) }) {
 				return nil, fmt.Errorf("two projects are named %q; rename one", project.Name)
 			}
-			merged.Projects = append(merged.Projects, project)
+			projects = append(projects, project)
 		}
 		for _, problem := range part.Problems {
 			problem.Path = cmp.Or(l.inputs[i].Name, part.Name) + ":" + problem.Path
-			merged.Problems = append(merged.Problems, problem)
+			problems = append(problems, problem)
 		}
 	}
-	merged.About = l.about(abouts)
-	merged.complete()
-	return merged, nil
+	return snapshot.Join(l.about(abouts), projects, problems), nil
 }
 
 // about describes several inputs by their names. Their own instructions go
 // with their projects, so that no source speaks for another.
-func (l *Live) about(each []About) (all About) {
+func (l *Live) about(each []snapshot.About) (all snapshot.About) {
 	if len(each) == 1 {
 		return each[0]
 	}
@@ -197,7 +199,7 @@ func (l *Live) about(each []About) (all About) {
 }
 
 // log tells of what is new in a snapshot.
-func (l *Live) log(before, next *Snapshot) {
+func (l *Live) log(before, next *snapshot.Snapshot) {
 	known := map[text.Problem]bool{}
 	if before != nil {
 		for _, problem := range before.Problems {
@@ -213,3 +215,14 @@ func (l *Live) log(before, next *Snapshot) {
 		l.options.Logger.Info("reloaded", "pages", next.Pages(), "buildHash", next.BuildHash)
 	}
 }
+
+// Fixed returns a Live that always has the same snapshot.
+func Fixed(s *snapshot.Snapshot) *Live {
+	l := &Live{ready: make(chan struct{}), stop: func() {}}
+	l.current.Store(s)
+	close(l.ready)
+	return l
+}
+
+// Outlook is what the first plans let one expect.
+func (l *Live) Outlook() snapshot.Outlook { return l.outlook }
