@@ -36,7 +36,7 @@ type pins struct {
 }
 
 func (f *clientFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.from, "from", "", "a folder, a git URL, a snapshot file, or the `URL` of a running server (default: the docs around the current folder)")
+	command.Flags().StringVar(&f.from, "from", "", "the `source`: a folder, a git URL, a snapshot file, or the URL of a running server (default: the docs around the current folder)")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print the tool's reply as JSON")
 	command.Flags().StringVar(&f.Version, "version", "", "the `version` of the docs")
 	command.Flags().StringVar(&f.Locale, "locale", "", "their `locale`, where there are several")

@@ -61,7 +61,7 @@ DOCENT_TOKEN, if set, is sent to the endpoint of --url.`,
 	flags.StringVar(&options.Snapshot, "snapshot", "", "compare this snapshot `file` with the source")
 	flags.StringVar(&options.Since, "since", "", "report only what is new since this git `ref`")
 	flags.BoolVar(&options.Fix, "fix", false, "mend what has just one remedy")
-	flags.StringVar(&format, "format", "text", "text, json, sarif or github")
+	flags.StringVar(&format, "format", "text", "the report's form: `text|json|sarif|github`")
 	flags.BoolVar(&asJSON, "json", false, "the same as --format json")
 	flags.BoolVar(&list, "list", false, "list the checks")
 	command.MarkFlagsMutuallyExclusive("json", "format")

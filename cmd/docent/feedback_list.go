@@ -27,7 +27,7 @@ type reportFilters struct {
 
 func addReportFilters(command *cobra.Command, statuses ...string) *reportFilters {
 	f, flags := &reportFilters{}, command.Flags()
-	flags.StringSliceVar(&f.statuses, "status", statuses, "only those that are `open|in_progress|resolved`, or all")
+	flags.StringSliceVar(&f.statuses, "status", statuses, "only those that are `open|in_progress|resolved|all`")
 	flags.StringSliceVar(&f.kinds, "kind", nil, "only those that are `incorrect|missing|outdated|unclear|other`")
 	flags.StringVar(&f.page, "page", "", "only those whose URL, page or source file has this `text`")
 	flags.StringVar(&f.branch, "branch", "", "only those that this `branch` answers")

@@ -48,6 +48,7 @@ func run() int {
 	}
 	root.SetVersionTemplate(versionLine())
 	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), feedbackCommand(), versionCommand())
+	addCompletions(root)
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {

@@ -10,8 +10,14 @@ import (
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
 
-// release is the module's version, which the go command takes from git.
+// version is set by the linker in an archive or an image.
+var version string
+
+// release is that version, else the module's, which the go command takes from git.
 func release() string {
+	if version != "" {
+		return version
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
