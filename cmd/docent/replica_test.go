@@ -31,12 +31,18 @@ var (
 
 func startReplica(t *testing.T, dir string, flags ...string) *replica {
 	t.Helper()
+	// With GOGC, the heap's goal is twice what is live.
+	return startReplicaWith(t, append([]string{"serve", dir, "--http", "0", "--metrics", "0"}, flags...), "GOGC=100")
+}
+
+func startReplicaWith(t *testing.T, args []string, environment ...string) *replica {
+	t.Helper()
 	r := &replica{t: t, logFile: filepath.Join(t.TempDir(), "log")}
 	log, err := os.Create(r.logFile)
 	fixture.Must(t, err)
 	defer log.Close()
-	r.process = exec.Command("docent", append([]string{"serve", dir, "--http", "0", "--metrics", "0"}, flags...)...)
-	r.process.Stderr, r.process.Env = log, append(os.Environ(), "GOGC=100") // so that the heap's goal is twice what is live
+	r.process = exec.Command("docent", args...)
+	r.process.Stderr, r.process.Env = log, append(os.Environ(), environment...)
 	fixture.Must(t, r.process.Start())
 	t.Cleanup(r.kill)
 	fixture.Eventually(t, "the server is ready", func() bool { return strings.Contains(r.log(), "indexed in") && addressInLog.MatchString(r.log()) })
