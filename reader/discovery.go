@@ -41,6 +41,14 @@ type clientSetup struct {
 	Configuration string `json:"configuration"`
 }
 
+func (s *Server) asHostsSeeIt(r *http.Request) hosts.Server {
+	server := hosts.Server{Name: hosts.ServerName(s.live.About().Name), URL: s.place.absolute(r, s.place.Endpoint)}
+	if s.authentication == bearerToken {
+		server.TokenVariable = "DOCENT_TOKEN"
+	}
+	return server
+}
+
 func (s *Server) serveDiscovery(w http.ResponseWriter, r *http.Request) {
 	about := s.live.About()
 	d := discovery{
@@ -48,10 +56,7 @@ func (s *Server) serveDiscovery(w http.ResponseWriter, r *http.Request) {
 		ProtocolVersions: mcp.SupportedProtocolVersions(), Authentication: s.authentication, Instructions: instructions(about, s.inbox != nil),
 		Clients: map[string]clientSetup{}, Links: map[string]string{},
 	}
-	server := hosts.Server{Name: hosts.ServerName(about.Name), URL: d.URL}
-	if s.authentication == bearerToken {
-		server.TokenVariable = "DOCENT_TOKEN"
-	}
+	server := s.asHostsSeeIt(r)
 	for _, host := range hosts.All {
 		if !strings.HasPrefix(d.URL, "/") {
 			d.Clients[host.ID] = clientSetup{host.Name, host.File, host.Configuration(server)}
@@ -62,6 +67,5 @@ func (s *Server) serveDiscovery(w http.ResponseWriter, r *http.Request) {
 			d.Links[route.Relation] = s.place.absolute(r, route.Path)
 		}
 	}
-	w.Header().Add("Vary", "Accept")
 	serveJSON(w, r, jsonType, s.caching(), d)
 }

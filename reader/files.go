@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -15,19 +14,39 @@ import (
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
+	"github.com/docent-mcp/docent/internal/webpage"
 )
 
-// filesOf returns a snapshot's files, which all requests for that snapshot share.
-func (s *Server) filesOf(snap *snapshot.Snapshot) *agentfiles.Site {
-	known := s.files.Load()
+// A website is what one snapshot gives without MCP. All requests for that snapshot share it.
+type website struct {
+	*agentfiles.Site
+	pages *webpage.Site
+}
+
+func (s *Server) websiteOf(snap *snapshot.Snapshot) *website {
+	known := s.website.Load()
 	if known != nil && known.Snapshot == snap {
 		return known
 	}
 	files := newFiles(snap, s.place)
-	if snap == s.live.Current() && !s.files.CompareAndSwap(known, files) {
-		return s.filesOf(snap)
+	site := &website{files, webpage.New(files, s.place.publicPath())}
+	if snap == s.live.Current() && !s.website.CompareAndSwap(known, site) {
+		return s.websiteOf(snap)
 	}
-	return files
+	return site
+}
+
+// withWebsite waits for the pages.
+func withWebsite(serve func(*Server, http.ResponseWriter, *http.Request, *website)) func(*Server, http.ResponseWriter, *http.Request) {
+	return func(s *Server, w http.ResponseWriter, r *http.Request) {
+		snap, err := s.awaitPages(r.Context())
+		if err != nil {
+			serveNotReady(w)
+			return
+		}
+		w.Header().Set("Cache-Control", s.caching())
+		serve(s, w, r, s.websiteOf(snap))
+	}
 }
 
 func newFiles(snap *snapshot.Snapshot, place Place) *agentfiles.Site {
@@ -42,46 +61,37 @@ func newFiles(snap *snapshot.Snapshot, place Place) *agentfiles.Site {
 			options.Files = append(options.Files, route.Path)
 		}
 	}
-	if !place.NoMCP && !snap.NoMCP {
-		options.Endpoint = place.Endpoint
-	}
 	return agentfiles.New(snap, options)
 }
 
 // serveFiles answers for the agent files and the pages.
-func (s *Server) serveFiles(w http.ResponseWriter, r *http.Request) {
-	snap, err := s.awaitPages(r.Context())
-	if err != nil {
-		serveNotReady(w)
-		return
-	}
-	files, path := s.filesOf(snap), r.URL.Path
-	w.Header().Set("Cache-Control", s.caching())
+func serveFiles(s *Server, w http.ResponseWriter, r *http.Request, files *website) {
+	snap, path := files.Snapshot, r.URL.Path
 	if file := files.File(path); file != nil {
 		stamp(w, provenanceOf(snap, snap.Editions[0]), path == agentfiles.ManifestPath)
 		serveFile(w, r, file)
 		return
 	}
 	if match, ok := snap.At(path); ok {
-		servePage(w, r, files, match)
+		servePage(s, w, r, files, match)
 		return
 	}
 	if path == "/" {
 		w.Header().Add("Vary", "Accept")
 		stamp(w, provenanceOf(snap, snap.Editions[0]), true)
-		if prefersMarkdown(r) {
+		if prefers(r, agentfiles.MarkdownType, agentfiles.HTMLType) {
 			index := *files.File(agentfiles.IndexPath)
 			index.MediaType = agentfiles.MarkdownType
 			serveFile(w, r, &index)
 		} else {
-			serveFile(w, r, files.Home())
+			serveWelcome(s, w, r, files)
 		}
 		return
 	}
 	match, ok := snap.Near(path)
 	switch {
 	case !ok:
-		s.serveNotFound(w, r)
+		serveMissing(s, w, r, files)
 	case match.Page == nil:
 		http.Redirect(w, r, match.RedirectsTo, http.StatusMovedPermanently)
 	case markdown.IsFileName(path):
@@ -91,19 +101,24 @@ func (s *Server) serveFiles(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func servePage(w http.ResponseWriter, r *http.Request, files *agentfiles.Site, match snapshot.Match) {
+func servePage(s *Server, w http.ResponseWriter, r *http.Request, files *website, match snapshot.Match) {
 	e, page, header := match.Edition, match.Page, w.Header()
 	stamp(w, provenanceOf(files.Snapshot, e), true)
 	header.Set("Docent-Page-Sha256", page.SHA256())
-	if e.Number(page) < 0 {
+	asAgent := r.URL.Query().Get("view") == "agent"
+	if e.Number(page) < 0 || asAgent {
 		header.Set("X-Robots-Tag", "noindex")
 	}
 	file := files.Markdown(e, page)
 	if r.URL.Path != file.Path {
 		header.Add("Vary", "Accept")
-		if !prefersMarkdown(r) {
-			header.Add("Link", "<"+files.MarkdownURL(e, page)+`>; rel="alternate"; type="text/markdown"`)
-			file = files.HTML(e, page)
+	}
+	if r.URL.Path != file.Path && !prefers(r, agentfiles.MarkdownType, agentfiles.HTMLType) {
+		header.Add("Link", "<"+files.MarkdownURL(e, page)+`>; rel="alternate"; type="text/markdown"`)
+		if r.URL.Path == "/" && !asAgent {
+			file = files.pages.Home(e, page, s.webEndpoint(r))
+		} else {
+			file = files.pages.Page(e, page, asAgent, s.webEndpoint(r))
 		}
 	}
 	serveFile(w, r, file)
@@ -128,38 +143,20 @@ func stamp(w http.ResponseWriter, p Provenance, oneEdition bool) {
 // The fastest level, since llms-full.txt is compressed anew for each request. The options are valid.
 var compressed, _ = gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
 
-func serveFile(w http.ResponseWriter, r *http.Request, file *agentfiles.File) {
+func describe(w http.ResponseWriter, file *agentfiles.File) {
 	header := w.Header()
 	if header.Set("Content-Type", file.MediaType); file.MediaType != agentfiles.ArchiveType {
 		header.Set("Content-Type", file.MediaType+"; charset=utf-8")
 	}
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Security-Policy", agentfiles.ContentSecurityPolicy)
-	header.Set("ETag", `W/"`+file.Tag+`"`) // weak, as it stands for the compressed form too
+	header.Set("Content-Security-Policy", webpage.ContentSecurityPolicy)
+	header.Set("Referrer-Policy", "same-origin") // a link out of the docs must not tell of a search or a private address
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, file *agentfiles.File) {
+	describe(w, file)
+	w.Header().Set("ETag", `W/"`+file.Tag+`"`) // weak, as it stands for the compressed form too
 	compressed(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.ServeContent(w, r, "", time.Time{}, file.Open())
 	})).ServeHTTP(w, r)
-}
-
-// prefersMarkdown weighs Accept. Of equals, Markdown wins only if it is named.
-func prefersMarkdown(r *http.Request) bool {
-	accepted := strings.Split(strings.Join(r.Header.Values("Accept"), ","), ",")
-	forMarkdown, named := quality(accepted, agentfiles.MarkdownType)
-	forHTML, _ := quality(accepted, agentfiles.HTMLType)
-	return forMarkdown > forHTML || forMarkdown == forHTML && forMarkdown > 0 && named
-}
-
-// quality is the weight of the most specific range that has a text type.
-func quality(accepted []string, mediaType string) (q float64, named bool) {
-	ranges, best := []string{"*/*", "text/*", mediaType}, -1
-	for _, one := range accepted {
-		name, parameters, _ := mime.ParseMediaType(one)
-		if rank := slices.Index(ranges, name); rank > best {
-			best, q = rank, 1
-			if weight, err := strconv.ParseFloat(parameters["q"], 64); err == nil {
-				q = weight
-			}
-		}
-	}
-	return q, best == len(ranges)-1
 }

@@ -53,6 +53,12 @@ func (p Place) settled() (Place, error) {
 // link returns a route's address: absolute if the public URL is known, else from the host's root.
 func (p Place) link(route string) string { return cmp.Or(p.PublicURL, p.BasePath) + route }
 
+// publicPath is link without the origin, for the routes' common start.
+func (p Place) publicPath() string {
+	public, _ := url.Parse(p.link("")) // settled has checked it
+	return public.EscapedPath()
+}
+
 // absolute is link, but on a loopback socket it knows the host without a public URL.
 func (p Place) absolute(r *http.Request, route string) string {
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok && p.PublicURL == "" && local.IP.IsLoopback() {

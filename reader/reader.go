@@ -18,7 +18,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/auth"
-	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/loader"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/site"
@@ -111,8 +110,8 @@ type Server struct {
 	skillURIs []string // of the listed resources
 	derived   atomic.Pointer[derived]
 
-	// files are those of the last snapshot that was asked for one.
-	files atomic.Pointer[agentfiles.Site]
+	// website is that of the last snapshot that was asked for one.
+	website atomic.Pointer[website]
 }
 
 // Open detects the docs and starts to index them. It returns before they are
@@ -155,7 +154,7 @@ func (s *Server) prepare(snap *snapshot.Snapshot) {
 	s.offerTools(snap)
 	s.offerSkills(snap.Skills())
 	s.derived.Store(&derived{snapshot: snap})
-	s.files.Store(nil) // or they keep the old one in memory
+	s.website.Store(nil) // or it keeps the old one in memory
 }
 
 // Over serves a snapshot that is built already, for Docent's own checks.

@@ -9,6 +9,7 @@ import (
 	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/webguard"
+	"github.com/docent-mcp/docent/internal/webpage"
 )
 
 // A RouteKind says what a route is for, and so who may call it.
@@ -26,6 +27,8 @@ const (
 	Health
 	// File is one of the agent files, which are exported too.
 	File
+	// Browser is what the web page needs.
+	Browser
 	// Pages is every path that no other route has.
 	Pages
 )
@@ -71,6 +74,7 @@ const (
 
 // Routes are all that a Server with this endpoint answers. Discovery, export and doctor follow them too.
 func Routes(endpoint string) []Route {
+	files := withWebsite(serveFiles)
 	routes := []Route{
 		{Path: endpoint, Kind: Endpoint, MediaType: jsonType, serve: (*Server).serveEndpoint},
 		{Path: endpoint + cardPath, Kind: Card, MediaType: cardType, Relation: "mcp-server-card", serve: (*Server).serveCard},
@@ -82,15 +86,18 @@ func Routes(endpoint string) []Route {
 		{Path: auth.MetadataPath, Kind: Metadata, MediaType: jsonType, serve: (*Server).serveMetadata},
 		{Path: "/healthz", Kind: Health, MediaType: jsonType, serve: (*Server).serveLiveness},
 		{Path: "/readyz", Kind: Health, MediaType: jsonType, NamesBuild: true, serve: (*Server).serveReadiness},
-		{Path: agentfiles.IndexPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-txt", serve: (*Server).serveFiles},
-		{Path: agentfiles.FullPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-full-txt", serve: (*Server).serveFiles},
-		{Path: agentfiles.OutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: (*Server).serveFiles},
-		{Path: agentfiles.WellKnownOutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: (*Server).serveFiles},
-		{Path: agentfiles.SitemapPath, Kind: File, MediaType: agentfiles.XMLType, Relation: "sitemap", serve: (*Server).serveFiles},
-		{Path: agentfiles.RobotsPath, Kind: File, MediaType: agentfiles.TextType, serve: (*Server).serveFiles},
-		{Path: agentfiles.SkillsPath, Kind: File, MediaType: jsonType, Relation: "agent-skills", serve: (*Server).serveFiles},
-		{Path: agentfiles.ManifestPath, Kind: File, MediaType: jsonType, Relation: "docs-manifest", NamesBuild: true, serve: (*Server).serveFiles},
-		{Path: "/", Kind: Pages, MediaType: agentfiles.HTMLType, serve: (*Server).serveFiles},
+		{Path: agentfiles.IndexPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-txt", serve: files},
+		{Path: agentfiles.FullPath, Kind: File, MediaType: agentfiles.TextType, Relation: "llms-full-txt", serve: files},
+		{Path: agentfiles.OutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: files},
+		{Path: agentfiles.WellKnownOutlinePath, Kind: File, MediaType: agentfiles.MarkdownType, serve: files},
+		{Path: agentfiles.SitemapPath, Kind: File, MediaType: agentfiles.XMLType, Relation: "sitemap", serve: files},
+		{Path: agentfiles.RobotsPath, Kind: File, MediaType: agentfiles.TextType, serve: files},
+		{Path: agentfiles.SkillsPath, Kind: File, MediaType: jsonType, Relation: "agent-skills", serve: files},
+		{Path: agentfiles.ManifestPath, Kind: File, MediaType: jsonType, Relation: "docs-manifest", NamesBuild: true, serve: files},
+		{Path: webpage.SearchPath, Kind: Browser, MediaType: agentfiles.HTMLType, serve: withWebsite(serveSearch)},
+		{Path: webpage.StylePath, Kind: Browser, MediaType: styleType, serve: serveAsset(styleType, webpage.Style)},
+		{Path: webpage.ScriptPath, Kind: Browser, MediaType: scriptType, serve: serveAsset(scriptType, webpage.Script)},
+		{Path: "/", Kind: Pages, MediaType: agentfiles.HTMLType, serve: files},
 	}
 	for _, alias := range []string{"/api/mcp", "/.well-known/mcp"} {
 		if alias != endpoint {
@@ -198,9 +205,14 @@ func (s *Server) serveNotFound(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	// A client that asks for a stream must get 405, or some reconnect without end.
-	if (r.Method == http.MethodGet || r.Method == http.MethodHead) && !mcpserver.WantsStream(r) {
-		s.serveDiscovery(w, r)
-	} else {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead || mcpserver.WantsStream(r) {
 		s.endpoint.ServeHTTP(w, r)
+		return
+	}
+	// A client that names both is a program.
+	if w.Header().Add("Vary", "Accept"); prefers(r, agentfiles.HTMLType, jsonType) && !prefers(r, jsonType, agentfiles.HTMLType) {
+		withWebsite(serveWelcome)(s, w, r)
+	} else {
+		s.serveDiscovery(w, r)
 	}
 }

@@ -34,8 +34,9 @@ type view struct {
 }
 
 // view is all that is served now.
-func (s *Server) view() view {
-	snap := s.live.Current()
+func (s *Server) view() view { return s.viewOf(s.live.Current()) }
+
+func (s *Server) viewOf(snap *snapshot.Snapshot) view {
 	return view{snapshot: snap, place: s.place, derived: s.derivedOf(snap), editions: snap.Editions}
 }
 

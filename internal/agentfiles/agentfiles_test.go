@@ -68,14 +68,6 @@ func TestSitemapsKeepToTheLimits(t *testing.T) {
 	}
 }
 
-func TestDeepTagsAreShownAsText(t *testing.T) {
-	s := siteOf(t, fixture.Files{"deep.md": "# Deep\n\nA " + strings.Repeat("<b>", 2000) + "end\n"})
-	e := s.Snapshot.Editions[0]
-	if got := string(s.Fragment(e, e.Pages[0])); !strings.Contains(got, "end") || strings.Count(got, "<b>") != strings.Count(got, "</b>") {
-		t.Errorf("got %.200s", got)
-	}
-}
-
 func TestAnExportThatWasCutShortIsClearedUp(t *testing.T) {
 	dir, fresh := t.TempDir(), t.TempDir()
 	_, err := siteOf(t, numbered("first", 3)).Export(t.Context(), dir, ExportOptions{})

@@ -108,7 +108,7 @@ func (x *export) run(ctx context.Context, files []*File, next inventory, manifes
 	if err := x.root.MkdirAll(workFolder, 0o700); err != nil {
 		return err
 	}
-	if err := x.write(fileOf("/"+journalPath, jsonType, mcpserver.JSON(next)), true); err != nil {
+	if err := x.write(FileOf("/"+journalPath, jsonType, mcpserver.JSON(next)), true); err != nil {
 		return err
 	}
 	for _, name := range stale { // first, since a new file may differ from one only in case

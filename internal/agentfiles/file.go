@@ -87,7 +87,8 @@ func (d *draft) done() *File {
 	return f
 }
 
-func fileOf(path, mediaType, content string) *File {
+// FileOf returns a file that has one piece of text.
+func FileOf(path, mediaType, content string) *File {
 	d := newDraft(path, mediaType)
 	d.text(content)
 	return d.done()

@@ -68,12 +68,12 @@ func (s *Site) index(shelf *shelf) []*File {
 	x := &indexer{Site: s, shelf: shelf}
 	head := s.heading(shelf) + "\nEach link leads to Markdown. The pages are in the order of the site's navigation.\n"
 	tail := x.fit(x.others(), maxIndexBytes/4, otherEditions)
-	tail += "\n## Optional\n\n" + item("All pages in one file", s.link(shelf.folder+FullPath), fmt.Sprintf("about %d kB", shelf.bytes()/1000+1))
+	tail += "\n## Optional\n\n" + item("All pages in one file", s.Link(shelf.folder+FullPath), fmt.Sprintf("about %d kB", shelf.bytes()/1000+1))
 	if shelf == s.shelves[0] {
-		tail += item("Sitemap", s.link(OutlinePath), "the navigation as a tree")
+		tail += item("Sitemap", s.Link(OutlinePath), "the navigation as a tree")
 	}
 	body := x.fit(x.pages(), maxIndexBytes-len(head)-len(tail), "Pages")
-	return slices.Insert(x.parts, 0, fileOf(shelf.folder+IndexPath, TextType, head+body+tail))
+	return slices.Insert(x.parts, 0, FileOf(shelf.folder+IndexPath, TextType, head+body+tail))
 }
 
 func (s *Site) heading(shelf *shelf) string {
@@ -82,12 +82,13 @@ func (s *Site) heading(shelf *shelf) string {
 		summary = s.Snapshot.Description
 	}
 	if shelf == s.shelves[0] && len(s.Snapshot.Projects) == 1 && len(s.shelves) > 1 {
-		summary = strings.TrimSpace(summary + " This is " + titleOf(s.Snapshot, shelf.editions[0]) + ".")
+		summary = strings.TrimSpace(summary + " This is " + TitleOf(s.Snapshot, shelf.editions[0]) + ".")
 	}
-	return "# " + plain(title, maxTitle) + "\n\n> " + plain(summaryOf(title, summary), maxSummary) + "\n"
+	return "# " + plain(title, maxTitle) + "\n\n> " + plain(SummaryOf(title, summary), maxSummary) + "\n"
 }
 
-func summaryOf(title, description string) string {
+// SummaryOf is a description on one line, or what stands in for it.
+func SummaryOf(title, description string) string {
 	return cmp.Or(text.OneLine(description), "The documentation of "+title+".")
 }
 
@@ -105,7 +106,7 @@ func (x *indexer) pages() (entries []entry) {
 		for i, page := range e.Pages {
 			group := e.Groups[i]
 			if len(x.shelf.editions) > 1 {
-				group = strings.TrimSuffix(titleOf(x.Snapshot, e)+" > "+group, " > ")
+				group = strings.TrimSuffix(TitleOf(x.Snapshot, e)+" > "+group, " > ")
 			}
 			at := place{cmp.Or(group, "Pages"), page.Title}
 			entries = append(entries, entry{at.group, item(page.Title, x.MarkdownURL(e, page), page.Description), at, at, 1})
@@ -125,7 +126,7 @@ func (x *indexer) others() (entries []entry) {
 		for _, e := range other.editions {
 			pages += len(e.Pages)
 		}
-		line := item(other.title, x.link(other.folder+IndexPath), text.Count(pages, "page"))
+		line := item(other.title, x.Link(other.folder+IndexPath), text.Count(pages, "page"))
 		at := place{otherEditions, other.title}
 		entries = append(entries, entry{at.group, line, at, at, pages})
 	}
@@ -142,10 +143,10 @@ func (x *indexer) fit(entries []entry, size int, heading string) string {
 		for len(entries) > 0 {
 			number := len(x.parts) + 1
 			path := fmt.Sprintf("%s/%s%d.txt", cmp.Or(x.shelf.folder, strings.TrimSuffix(shelfFolder, "/")), indexPart, number)
-			head := fmt.Sprintf("# %s, part %d\n\n> A part of [the index](%s).\n", plain(x.shelf.title, maxTitle), number, x.link(x.shelf.folder+IndexPath))
+			head := fmt.Sprintf("# %s, part %d\n\n> A part of [the index](%s).\n", plain(x.shelf.title, maxTitle), number, x.Link(x.shelf.folder+IndexPath))
 			content, n := listing(entries, maxIndexBytes-len(head))
-			x.parts = append(x.parts, fileOf(path, TextType, head+content))
-			links, entries = append(links, summarise(entries[:n], heading, x.link(path))), entries[n:]
+			x.parts = append(x.parts, FileOf(path, TextType, head+content))
+			links, entries = append(links, summarise(entries[:n], heading, x.Link(path))), entries[n:]
 		}
 		entries = links
 	}

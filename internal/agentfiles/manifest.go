@@ -79,7 +79,7 @@ func (s *Site) manifestOf(files inventory) *File {
 	for _, e := range s.Snapshot.Editions {
 		editions = append(editions, s.manifestEdition(e))
 	}
-	return fileOf(ManifestPath, jsonType, mcpserver.JSON(manifest{s.Snapshot.Name, s.Snapshot.BuildHash, editions[0], editions[1:], files})+"\n")
+	return FileOf(ManifestPath, jsonType, mcpserver.JSON(manifest{s.Snapshot.Name, s.Snapshot.BuildHash, editions[0], editions[1:], files})+"\n")
 }
 
 func (s *Site) manifestEdition(e *snapshot.Edition) manifestEdition {

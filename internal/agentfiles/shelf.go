@@ -38,7 +38,7 @@ func shelvesOf(snap *snapshot.Snapshot) []*shelf {
 			folder = fmt.Sprintf("%s@%s~%d", shelfFolder, slug, n)
 		}
 		taken[folder] = true
-		shelves = append(shelves, &shelf{folder, titleOf(snap, e), []*snapshot.Edition{e}})
+		shelves = append(shelves, &shelf{folder, TitleOf(snap, e), []*snapshot.Edition{e}})
 	}
 	return shelves
 }
@@ -54,7 +54,8 @@ func distinctions(e *snapshot.Edition) (names []string) {
 	return names
 }
 
-func titleOf(snap *snapshot.Snapshot, e *snapshot.Edition) string {
+// TitleOf names an edition, with its version and locale where they tell it apart.
+func TitleOf(snap *snapshot.Snapshot, e *snapshot.Edition) string {
 	name := snap.Name
 	if len(snap.Projects) > 1 {
 		name = e.Project.Name

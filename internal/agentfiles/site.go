@@ -1,5 +1,5 @@
 // Package agentfiles derives from a snapshot what is read without MCP: llms.txt,
-// sitemaps, a manifest, and each page as Markdown and HTML. It also writes them to a folder.
+// sitemaps, a manifest, and each page as Markdown. It also writes them to a folder.
 package agentfiles
 
 import (
@@ -32,8 +32,6 @@ type Options struct {
 	Files []string
 	// Taken reports whether a path is that of a route other than a page's.
 	Taken func(path string) bool
-	// Endpoint is the route of MCP, or empty. Only HTML names it, since a static host has none.
-	Endpoint string
 	// PageURI gives the name that the catalog has for an address.
 	PageURI func(address string) string
 }
@@ -45,8 +43,6 @@ type Site struct {
 	// families give a file, and then the parts that it links to, by its path.
 	families map[string]func() []*File
 	shelves  []*shelf
-	home     func() *File
-	rendered pageCache
 }
 
 // New prepares the files of a snapshot.
@@ -63,12 +59,11 @@ func New(snap *snapshot.Snapshot, options Options) *Site {
 	s.families[SitemapPath] = sync.OnceValue(func() []*File { return s.sitemaps(maxSitemapURLs, maxSitemapBytes) })
 	outline := sync.OnceValue(s.outline)
 	for _, path := range []string{OutlinePath, WellKnownOutlinePath} {
-		one(path, func() *File { return fileOf(path, MarkdownType, outline()) })
+		one(path, func() *File { return FileOf(path, MarkdownType, outline()) })
 	}
 	s.families[SkillsPath] = sync.OnceValue(s.skills)
 	one(RobotsPath, s.robots)
 	one(ManifestPath, s.manifest)
-	s.home = sync.OnceValue(s.homePage)
 	return s
 }
 
@@ -96,7 +91,7 @@ func (s *Site) File(name string) *File {
 // Markdown returns a page as it is at its .md route.
 func (s *Site) Markdown(e *snapshot.Edition, page *snapshot.Page) *File {
 	d := newDraft(text.UnescapePath(s.Snapshot.MarkdownPath(e, page)), MarkdownType)
-	d.text("> For the index of these docs, see [llms.txt](" + s.link(IndexPath) + ").\n")
+	d.text("> For the index of these docs, see [llms.txt](" + s.Link(IndexPath) + ").\n")
 	d.page(page)
 	d.file.unlisted = e.Number(page) < 0
 	return d.done()
@@ -124,15 +119,15 @@ func (s *Site) exported() (files []*File) {
 	return files
 }
 
-// link gives the address of a route that is escaped as a page's is, in ASCII.
-func (s *Site) link(route string) string {
+// Link gives the address of a route that is escaped as a page's is, in ASCII.
+func (s *Site) Link(route string) string {
 	escaped := (&url.URL{Path: text.UnescapePath(route)}).EscapedPath()
 	return s.options.Link(escaped)
 }
 
 // MarkdownURL is the address of a page's .md route.
 func (s *Site) MarkdownURL(e *snapshot.Edition, page *snapshot.Page) string {
-	return s.link(s.Snapshot.MarkdownPath(e, page))
+	return s.Link(s.Snapshot.MarkdownPath(e, page))
 }
 
 // PageURL is where people read a page: at its address or, if something else answers there, at its .md route.
@@ -142,7 +137,7 @@ func (s *Site) PageURL(e *snapshot.Edition, page *snapshot.Page) string {
 		asked := text.UnescapePath(route)
 		trimmed := strings.TrimSuffix(asked, "/")
 		if owner, _ := s.Snapshot.At(asked); owner.Page == page && !s.options.Taken(asked) && (asked == "/" || trimmed != "/" && path.Clean(trimmed) == trimmed) {
-			return s.link(route)
+			return s.Link(route)
 		}
 	}
 	return s.MarkdownURL(e, page)

@@ -20,7 +20,7 @@ const (
 const sitemapPart = "sitemap-"
 
 func sitemapOf(path, element, content string) *File {
-	return fileOf(path, XMLType, fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
+	return FileOf(path, XMLType, fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
 <%s xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
 %s</%[1]s>
 `, element, content))
@@ -57,25 +57,25 @@ func (s *Site) sitemaps(maxURLs, maxBytes int) []*File {
 	var index strings.Builder
 	for i, content := range append(sets, set.String()) {
 		parts = append(parts, sitemapOf(fmt.Sprintf("/%s%d.xml", sitemapPart, i+1), "urlset", content))
-		index.WriteString("<sitemap><loc>" + html.EscapeString(s.link(parts[i].Path)) + "</loc></sitemap>\n")
+		index.WriteString("<sitemap><loc>" + html.EscapeString(s.Link(parts[i].Path)) + "</loc></sitemap>\n")
 	}
 	return slices.Insert(parts, 0, sitemapOf(SitemapPath, "sitemapindex", index.String()))
 }
 
 func (s *Site) robots() *File {
 	content := "User-agent: *\nAllow: /\n"
-	if address := s.link(SitemapPath); !strings.HasPrefix(address, "/") { // it must be a whole URL
+	if address := s.Link(SitemapPath); !strings.HasPrefix(address, "/") { // it must be a whole URL
 		content += "\nSitemap: " + address + "\n"
 	}
-	return fileOf(RobotsPath, TextType, content)
+	return FileOf(RobotsPath, TextType, content)
 }
 
 // outline is the navigation of every edition, as nested lists.
 func (s *Site) outline() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# Sitemap of %s\n\n> Every page, as Markdown. For descriptions, see [llms.txt](%s).\n", plain(s.Snapshot.Name, maxTitle), s.link(IndexPath))
+	fmt.Fprintf(&out, "# Sitemap of %s\n\n> Every page, as Markdown. For descriptions, see [llms.txt](%s).\n", plain(s.Snapshot.Name, maxTitle), s.Link(IndexPath))
 	for _, e := range s.Snapshot.Editions {
-		out.WriteString("\n## " + plain(titleOf(s.Snapshot, e), maxTitle) + "\n\n")
+		out.WriteString("\n## " + plain(TitleOf(s.Snapshot, e), maxTitle) + "\n\n")
 		var write func(nodes []*snapshot.Node, indent string)
 		write = func(nodes []*snapshot.Node, indent string) {
 			for _, node := range nodes {
@@ -87,13 +87,13 @@ func (s *Site) outline() string {
 				write(node.Children, indent+"  ")
 			}
 		}
-		write(wholeNavigation(e), "")
+		write(WholeNavigation(e), "")
 	}
 	return out.String()
 }
 
-// wholeNavigation adds to an edition's navigation the listed pages that it lacks.
-func wholeNavigation(e *snapshot.Edition) []*snapshot.Node {
+// WholeNavigation adds to an edition's navigation the listed pages that it lacks.
+func WholeNavigation(e *snapshot.Edition) []*snapshot.Node {
 	shown := map[*snapshot.Page]bool{}
 	var note func(nodes []*snapshot.Node)
 	note = func(nodes []*snapshot.Node) {

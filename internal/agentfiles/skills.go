@@ -29,13 +29,13 @@ type skillEntry struct {
 func (s *Site) skills() []*File {
 	entries, files := []skillEntry{}, []*File{nil}
 	for _, skill := range s.Snapshot.Skills() {
-		kind, file := "skill-md", fileOf(skillsFolder+skill.Name+"/"+snapshot.SkillEntry, MarkdownType, skill.Files[0].Data)
+		kind, file := "skill-md", FileOf(skillsFolder+skill.Name+"/"+snapshot.SkillEntry, MarkdownType, skill.Files[0].Data)
 		if len(skill.Files) > 1 {
-			kind, file = "archive", fileOf(skillsFolder+skill.Name+".tar.gz", ArchiveType, archiveOf(skill))
+			kind, file = "archive", FileOf(skillsFolder+skill.Name+".tar.gz", ArchiveType, archiveOf(skill))
 		}
-		entries, files = append(entries, skillEntry{skill.Name, kind, skill.Description, s.link(file.Path), "sha256:" + file.SHA256()}), append(files, file)
+		entries, files = append(entries, skillEntry{skill.Name, kind, skill.Description, s.Link(file.Path), "sha256:" + file.SHA256()}), append(files, file)
 	}
-	files[0] = fileOf(SkillsPath, jsonType, mcpserver.JSON(struct {
+	files[0] = FileOf(SkillsPath, jsonType, mcpserver.JSON(struct {
 		Schema string       `json:"$schema"`
 		Skills []skillEntry `json:"skills"`
 	}{"https://schemas.agentskills.io/discovery/0.2.0/schema.json", entries})+"\n")

@@ -1,4 +1,4 @@
-package agentfiles
+package webpage
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
@@ -36,9 +37,9 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	return p
 })
 
-// Fragment renders a page as HTML that is safe to put inside any element: balanced, with
+// fragment renders a page as HTML that is safe to put inside any element: balanced, with
 // no script, style or asset. It has the page's anchors, and its links to pages stay on this server.
-func (s *Site) Fragment(e *snapshot.Edition, page *snapshot.Page) template.HTML {
+func (s *Site) fragment(e *snapshot.Edition, page *snapshot.Page) template.HTML {
 	unsafe, err := s.render(e, page)
 	if err != nil { // its tags are nested too deeply
 		return template.HTML("<pre>" + html.EscapeString(page.Text) + "</pre>") //nolint:gosec // escaped
@@ -71,8 +72,8 @@ func (s *Site) render(e *snapshot.Edition, page *snapshot.Page) (*bytes.Buffer, 
 			if a.Key != "href" {
 				continue
 			}
-			if to, ok := s.Snapshot.Linked(e, a.Val); ok {
-				node.Attr[i].Val = WithAnchor(s.PageURL(to.Edition, to.Page), to.Anchor)
+			if to, ok := s.files.Snapshot.Linked(e, a.Val); ok {
+				node.Attr[i].Val = agentfiles.WithAnchor(s.files.PageURL(to.Edition, to.Page), to.Anchor)
 			}
 		}
 	}
@@ -112,4 +113,26 @@ func describeImage(node *html.Node) {
 	if source != "" && !markdown.IsInternal(source) {
 		node.Data, node.DataAtom, node.Attr = "a", atom.A, []html.Attribute{{Key: "href", Val: source}}
 	}
+}
+
+// A fragmentCache keeps rendered pages, and starts afresh when it is full, so that a crawler cannot fill the memory.
+type fragmentCache struct {
+	mu        sync.Mutex
+	fragments map[*snapshot.Page]func() template.HTML
+	bytes     int
+}
+
+func (c *fragmentCache) get(page *snapshot.Page, render func() template.HTML) template.HTML {
+	const maxBytes, entryBytes = 16 << 20, 256
+	c.mu.Lock()
+	fragment := c.fragments[page]
+	if fragment == nil {
+		if c.fragments == nil || c.bytes > maxBytes {
+			c.fragments, c.bytes = map[*snapshot.Page]func() template.HTML{}, 0
+		}
+		fragment = sync.OnceValue(render)
+		c.fragments[page], c.bytes = fragment, c.bytes+len(page.Text)+entryBytes
+	}
+	c.mu.Unlock()
+	return fragment()
 }
