@@ -15,6 +15,7 @@ import (
 	"github.com/docent-mcp/docent/gitops"
 	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A plan is what a tool makes of a workspace. Making one changes nothing,
@@ -158,7 +159,7 @@ func describe(p plan) *written {
 	for _, change := range p.changes {
 		file := writtenFile{Path: change.Path, Deleted: change.Remove}
 		if !change.Remove {
-			file.SHA256 = hashOf(change.Data)
+			file.SHA256 = text.SHA256(change.Data)
 			reply.Path, reply.SHA256 = cmp.Or(reply.Path, file.Path), cmp.Or(reply.SHA256, file.SHA256)
 		}
 		files = append(files, file)

@@ -29,7 +29,7 @@ func (w *workspace) guarded(written, expected string) (doc, error) {
 		return doc{}, mcpserver.Invalid("Pass the sha256 that authoring_read_doc or the last write gave for this file.",
 			"expectedSha256 must be 64 hexadecimal digits, not %q.", text.Shorten(expected, 80))
 	}
-	if !exists || hashOf(d.data) != expected {
+	if !exists || text.SHA256(d.data) != expected {
 		return doc{}, &staleError{d, exists, expected}
 	}
 	return d, nil
@@ -54,7 +54,7 @@ func (w *workspace) explainStale(stale *staleError, makePlan planner) (plan, err
 	}
 	failure := refuse(codeStale, "Read it again on this branch, or apply your change to the current text, and repeat the call with currentSha256.",
 		"%s has changed on %s since you read it. Nothing was written.", stale.path, w.branch)
-	failure.CurrentSHA256 = hashOf(stale.data)
+	failure.CurrentSHA256 = text.SHA256(stale.data)
 	if commit == "" {
 		failure.Message = stale.path + " has not had that hash lately on " + w.branch + "; of a public page, the hash to use is sourceSha256. Nothing was written."
 	} else {
@@ -71,7 +71,7 @@ func (w *workspace) lastSeen(stale *staleError) (commit string, data []byte) {
 		if left--; left < 0 {
 			break
 		}
-		if data, err := w.server.repo.Read(commit, stale.path); err == nil && hashOf(data) == stale.expected {
+		if data, err := w.server.repo.Read(commit, stale.path); err == nil && text.SHA256(data) == stale.expected {
 			return commit, data
 		}
 	}

@@ -86,7 +86,7 @@ func (s *Server) readDoc(_ context.Context, args *readDocArgs) (*readDocReply, e
 	if err != nil {
 		return nil, err
 	}
-	reply, whole := &readDocReply{at: w.at(), Path: d.path, SHA256: hashOf(d.data)}, string(d.data)
+	reply, whole := &readDocReply{at: w.at(), Path: d.path, SHA256: text.SHA256(d.data)}, string(d.data)
 	if d.editable() != nil {
 		whole = text.Decode(d.data)
 	}

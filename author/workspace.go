@@ -3,8 +3,6 @@ package author
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -116,11 +114,6 @@ func (w *workspace) at() at { return at{w.branch, w.commit} }
 type doc struct {
 	path string
 	data []byte
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }
 
 // lookUp confines a path that an agent wrote, and reads its file if there is one.

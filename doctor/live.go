@@ -57,7 +57,7 @@ func (s *subject) withTags() (*snapshot.Snapshot, error) {
 		return s.snap, nil
 	}
 	live, err := loader.Start([]loader.Input{{Location: s.options.Source}}, loader.Options{
-		Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {},
+		Logger: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {
 		return nil, err

@@ -14,7 +14,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/loader"
-	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -22,7 +21,7 @@ import (
 func buildFile(t *testing.T, name, dir string, refs ...string) []byte {
 	t.Helper()
 	live, err := loader.Start([]loader.Input{{Location: dir, Refs: refs}},
-		loader.Options{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
+		loader.Options{Logger: slog.New(slog.DiscardHandler)})
 	fixture.Must(t, err)
 	snap, err := live.Wait(t.Context())
 	fixture.Must(t, err)

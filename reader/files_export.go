@@ -9,7 +9,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/agentfiles"
 	"github.com/docent-mcp/docent/internal/loader"
-	"github.com/docent-mcp/docent/internal/snapshot"
 )
 
 // ExportOptions configure [Export].
@@ -35,7 +34,7 @@ func Export(ctx context.Context, options Options, dir string, export ExportOptio
 		return Exported{}, err
 	}
 	live, err := loader.Start(inputs, loader.Options{
-		Unindexed: true, Logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), Progress: options.Progress, OnSwap: func(*snapshot.Snapshot) {},
+		Unindexed: true, Logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), Progress: options.Progress,
 	})
 	if err != nil {
 		return Exported{}, err

@@ -57,7 +57,7 @@ func buildFile(ctx context.Context, input loader.Input, output string) (_ *snaps
 	}
 	status := newStatusLine(os.Stderr)
 	defer status.clear()
-	live, err := loader.Start([]loader.Input{input}, loader.Options{Logger: slog.New(status), Progress: status.progress, OnSwap: func(*snapshot.Snapshot) {}})
+	live, err := loader.Start([]loader.Input{input}, loader.Options{Logger: slog.New(status), Progress: status.progress})
 	if err != nil {
 		return nil, err
 	}

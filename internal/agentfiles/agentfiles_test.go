@@ -16,12 +16,12 @@ import (
 
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/loader"
-	"github.com/docent-mcp/docent/internal/snapshot"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func siteOf(t *testing.T, files fixture.Files) *Site {
 	t.Helper()
-	live, err := loader.Start([]loader.Input{{Location: fixture.Dir(t, files)}}, loader.Options{Logger: slog.New(slog.DiscardHandler), OnSwap: func(*snapshot.Snapshot) {}})
+	live, err := loader.Start([]loader.Input{{Location: fixture.Dir(t, files)}}, loader.Options{Logger: slog.New(slog.DiscardHandler)})
 	fixture.Must(t, err)
 	defer live.Close()
 	snap, err := live.Wait(t.Context())
@@ -88,7 +88,7 @@ func TestAnExportThatWasCutShortIsClearedUp(t *testing.T) {
 		var names []string
 		fixture.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
 			data, _ := os.ReadFile(filepath.Join(dir, name)) // a folder has none
-			names = append(names, name+hashOfName(string(data)))
+			names = append(names, name+text.SHA256(string(data)))
 			return err
 		}))
 		listings = append(listings, names)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // An ownership is what earlier exports wrote: the hashes of contents, by the hash of their path.
@@ -15,13 +17,13 @@ type ownership map[string][]string
 func ownershipOf(files []storedFile) ownership {
 	own := ownership{}
 	for _, f := range files {
-		key := cmp.Or(f.PathSHA256, hashOfName(f.Path))
+		key := cmp.Or(f.PathSHA256, text.SHA256(f.Path))
 		own[key] = append(own[key], f.SHA256)
 	}
 	return own
 }
 
-func (o ownership) has(name, sum string) bool { return slices.Contains(o[hashOfName(name)], sum) }
+func (o ownership) has(name, sum string) bool { return slices.Contains(o[text.SHA256(name)], sum) }
 
 // earlier returns what the folder's manifest lists, and the journal of an export that was cut short.
 func (x *export) earlier() (files []storedFile, err error) {
@@ -61,7 +63,7 @@ func (x *export) stale(own ownership, files []*File) (stale []string, err error)
 		gone[key] = true
 	}
 	for _, f := range files {
-		delete(gone, hashOfName(f.Path[1:]))
+		delete(gone, text.SHA256(f.Path[1:]))
 	}
 	if len(gone) == 0 {
 		return nil, nil
@@ -72,7 +74,7 @@ func (x *export) stale(own ownership, files []*File) (stale []string, err error)
 			return nil // someone else's folder
 		case err != nil:
 			return err
-		case entry.IsDir() || !gone[hashOfName(name)]:
+		case entry.IsDir() || !gone[text.SHA256(name)]:
 			return nil
 		}
 		if sum, err := x.hash(name); err == nil && own.has(name, sum) {

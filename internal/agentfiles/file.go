@@ -105,5 +105,3 @@ func hashOf(r io.Reader, size int64) (string, error) {
 	err := copyAll(sum, r, size)
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
-
-func hashOfName(name string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(name))) }

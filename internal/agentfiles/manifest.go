@@ -62,7 +62,7 @@ func inventoryOf(files []*File) inventory {
 	stored := make([]storedFile, len(files))
 	parallel.Each(len(files), func(i int) {
 		if stored[i].SHA256 = files[i].SHA256(); files[i].unlisted {
-			stored[i].PathSHA256 = hashOfName(files[i].Path[1:])
+			stored[i].PathSHA256 = text.SHA256(files[i].Path[1:])
 		} else {
 			stored[i].Path = files[i].Path[1:]
 		}
@@ -94,7 +94,7 @@ func (s *Site) manifestEdition(e *snapshot.Edition) manifestEdition {
 		})
 	}
 	for _, page := range e.Unlisted {
-		m.Unlisted = append(m.Unlisted, manifestPage{URISHA256: hashOfName(s.options.PageURI(page.Address)), SHA256: page.SHA256()})
+		m.Unlisted = append(m.Unlisted, manifestPage{URISHA256: text.SHA256(s.options.PageURI(page.Address)), SHA256: page.SHA256()})
 	}
 	return m
 }

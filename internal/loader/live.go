@@ -26,7 +26,7 @@ type Options struct {
 	Logger    *slog.Logger
 	// Progress is told of the first build only.
 	Progress func(stage string, done, total int)
-	// OnSwap is called with each snapshot, just before it becomes the current one.
+	// OnSwap, if set, is called with each snapshot, just before it becomes the current one.
 	OnSwap func(*snapshot.Snapshot)
 	// OnLoad, if set, is told of each snapshot that is served, and of each reload that fails.
 	OnLoad func(pages int, err error)
@@ -153,7 +153,9 @@ func (l *Live) swap(i int, part *snapshot.Snapshot) error {
 	}
 	before := l.Current()
 	l.parts = parts
-	l.options.OnSwap(next)
+	if l.options.OnSwap != nil {
+		l.options.OnSwap(next)
+	}
 	l.log(before, next) // first, so that no answer comes before the warnings about it
 	l.current.Store(next)
 	if l.options.OnLoad != nil {

@@ -20,8 +20,8 @@ type AnchorRule struct {
 	KeepsEntities bool
 }
 
-// GitHubAnchors is the rule of GitHub and of most generators.
-var GitHubAnchors = &AnchorRule{Slug: GitHubSlug, Repeat: NumberedFrom1}
+// gitHubAnchors is the rule of GitHub and of most generators.
+var gitHubAnchors = &AnchorRule{Slug: GitHubSlug, Repeat: NumberedFrom1}
 
 // NumberedFrom1 gives "a-1", "a-2" and so on. A heading of symbols alone
 // still needs an id for its section, and gets "section".

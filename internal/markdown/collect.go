@@ -74,7 +74,7 @@ func newCollector(page rewritten, dialect Dialect, site Site) *collector {
 			Markup: scratch.markup[:0], Links: scratch.links[:0], Sections: scratch.sections[:0], Anchors: scratch.anchors[:0], Code: scratch.code[:0],
 			Problems: page.problems, OpenFences: page.openFences,
 		},
-		slugs:       slugger{rule: cmp.Or(dialect.Anchors, GitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
+		slugs:       slugger{rule: cmp.Or(dialect.Anchors, gitHubAnchors), repeats: map[string]int{IntroAnchor: 0}},
 		overEscaped: isOverEscaped(source),
 	}
 }

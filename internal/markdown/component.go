@@ -15,6 +15,7 @@ import (
 // components has the rule for each known component or shortcode, by its name in lower case.
 var components = map[string]func(*rewriter, element){}
 
+// A literal would be an initialization cycle, since rules come back to the table.
 func init() {
 	for names, rule := range map[string]func(*rewriter, element){
 		"note tip info warning danger caution important check error callout aside admonition alert hint notice": (*rewriter).callout,
@@ -178,7 +179,7 @@ func (r *rewriter) tab(e element) {
 	set := r.top()
 	label := r.attribute(e.tag, "label", "title", "header", "name", "value", "slot", "")
 	if _, ok := e.find("value"); !ok && label == "" && set.children < len(set.labels) {
-		label = strings.Join(strings.Fields(set.labels[set.children]), " ")
+		label = text.OneLine(set.labels[set.children])
 	}
 	set.children++
 	r.labelID(label)
@@ -245,7 +246,7 @@ func (r *rewriter) field(e element) {
 		}
 	}
 	if a, ok := e.find("default"); ok {
-		facts = joinWords(", ", facts, "default "+CodeSpan(cmp.Or(r.attribute(e.tag, "default"), strings.Join(strings.Fields(a.value), " "), `""`)))
+		facts = joinWords(", ", facts, "default "+CodeSpan(cmp.Or(r.attribute(e.tag, "default"), text.OneLine(a.value), `""`)))
 	}
 	if facts = joinWords(", ", facts, r.attribute(e.tag, "pre"), r.attribute(e.tag, "post")); facts != "" {
 		facts = "(" + facts + ")"
@@ -321,7 +322,7 @@ func (r *rewriter) codeComponent(e element) {
 	}
 	for _, name := range []string{"ins", "del"} {
 		if marks, ok := e.find(name); ok {
-			info += " " + name + "={" + strings.Join(strings.Fields(marks.value), " ") + "}"
+			info += " " + name + "={" + text.OneLine(marks.value) + "}"
 		}
 	}
 	if code == "" {

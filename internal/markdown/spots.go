@@ -114,28 +114,3 @@ func marked(source, marker string, spots []Spot) string {
 	}
 	return out.String() + source[at:]
 }
-
-// ParseAlone parses a file without its site: links stay as written, and includes add nothing.
-func ParseAlone(name, source string, dialect Dialect) *Document {
-	doc, _ := parseAlone(name, source, dialect)
-	return doc
-}
-
-func parseAlone(name, source string, dialect Dialect) (*Document, []Include) {
-	site := &noSite{}
-	return Parse(Open(name, []byte(source)), dialect, site), site.asked
-}
-
-// noSite notes the includes that a file asks for.
-type noSite struct{ asked []Include }
-
-func (*noSite) Resolve(target, _ string) string { return target }
-func (*noSite) DefaultTitle() string            { return "" }
-func (*noSite) Variable(string) (string, bool)  { return "", false }
-
-func (s *noSite) Include(include Include) (string, []byte, error) {
-	if !slices.Contains(s.asked, include) {
-		s.asked = append(s.asked, include)
-	}
-	return "empty", nil, nil
-}

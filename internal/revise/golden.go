@@ -78,7 +78,7 @@ func (r *revision) mendExpectation(q config.GoldenQuery) (string, bool) {
 		w = w.withAnchor(c.anchor)
 	}
 	spellings := []written{w}
-	for _, name := range snapshot.Renamings(w.path(), was.Page.Place(), c.goal) {
+	for _, name := range renamings(w.path(), was.Page.Place(), c.goal) {
 		spellings = append(spellings, w.withPath(name))
 	}
 	for _, spelt := range spellings {

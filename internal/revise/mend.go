@@ -87,8 +87,7 @@ func (r *revision) mendLink(standpoints []standpoint, w written) (written, bool)
 	if !c.isReaddressed() && suits(w, course.keepsWay) {
 		return w, true
 	}
-	j := r.after.judges[c.project]
-	names := j.Respellings(r.after.judges[c.from.project].Standpoint(r.moved(c.from.page)), r.moved(c.from.file), c.from.file, w.path(), c.was, c.goal)
+	names := respellings(r.after.judges[c.project].Site(), r.after.judges[c.from.project].Standpoint(r.moved(c.from.page)), r.moved(c.from.file), c.from.file, w.path(), c.was, c.goal)
 	for _, way := range []func(course, snapshot.Bearing) bool{course.keepsWay, func(_ course, now snapshot.Bearing) bool {
 		return now.ByAddress && w.Kind != markdown.InRef || now.ByFile && !c.was.ByAddress
 	}} {
@@ -118,7 +117,7 @@ func (r *revision) mendInclude(standpoints []standpoint, w written) (written, bo
 	if r.after.included(from.project, file, w) == goal {
 		return w, true
 	}
-	for _, name := range snapshot.FileRespellings(file, w.path(), was, goal) {
+	for _, name := range fileRespellings(file, w.path(), was, goal) {
 		if spelt := w.withPath(name); spelt.path() == name && r.after.included(from.project, file, spelt) == goal {
 			return spelt, true
 		}

@@ -227,7 +227,7 @@ func slice(list, arguments Value) Value {
 	length := float64(len(items))
 	bounds := [2]float64{0, length}
 	for i := range bounds {
-		if n, ok := arguments.At(i).Number(); ok && n < 0 {
+		if n, ok := arguments.At(i).number(); ok && n < 0 {
 			bounds[i] = max(length+n, 0)
 		} else if ok {
 			bounds[i] = min(n, length)

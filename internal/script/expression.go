@@ -175,7 +175,7 @@ func (s *scope) concatenate(pieces ...Value) Value {
 }
 
 func unary(operator js.TokenType, v Value) Value {
-	n, isNumber := v.Number()
+	n, isNumber := v.number()
 	switch {
 	case operator == js.AwaitToken:
 		return v

@@ -163,8 +163,8 @@ func (v Value) Strings() (texts []string) {
 	return texts
 }
 
-// Number returns the value if it is one.
-func (v Value) Number() (float64, bool) {
+// number returns the value if it is one.
+func (v Value) number() (float64, bool) {
 	n, err := strconv.ParseFloat(v.text, 64)
 	return n, v.Kind == Number && err == nil
 }

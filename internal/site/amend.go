@@ -199,16 +199,8 @@ func (a *amender) page(name string) *markdown.File {
 
 // title returns a page's title.
 func (a *amender) title(name string) string {
-	return markdown.Parse(*a.page(name), a.site.Dialect, alone(titleFromPath(source.Rel(name, a.site.Root)))).Title
+	return cmp.Or(markdown.Title(*a.page(name), a.site.Dialect), titleFromPath(source.Rel(name, a.site.Root)))
 }
-
-// alone is the surroundings of a page that is read for its title: only the default one.
-type alone string
-
-func (alone) Resolve(target, _ string) string                  { return target }
-func (title alone) DefaultTitle() string                       { return string(title) }
-func (alone) Include(markdown.Include) (string, []byte, error) { return "", nil, fs.ErrNotExist }
-func (alone) Variable(string) (string, bool)                   { return "", false }
 
 func (a *amender) changes() (changes []source.Change) {
 	edited := map[string][]byte{}

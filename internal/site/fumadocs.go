@@ -77,23 +77,6 @@ func (g *fumadocs) readRoot(exports script.Value) string {
 	return g.text(collection, "dir", "root", "content/docs")
 }
 
-// readNextConfig reads the base and the redirects, and reports whether addresses end in a slash.
-func (g scripted) readNextConfig() (slash bool) {
-	file := findScript(g.tree, g.dir, "next.config")
-	c := g.read(file, "redirects").Default
-	g.site.setPublishedURL(g.file, g.about(file).text(c, "basePath", "url", ""))
-	g = g.about(file)
-	g.site.LinksOmitBase = true
-	g.doubt(c.Get("redirects"), "redirects", "redirects", "some redirects may be missing")
-	for _, rule := range c.Get("redirects").Items() {
-		if rule.Get("has").Kind != script.List && rule.Get("missing").Kind != script.List {
-			g.redirect(rule.Get("source"), rule.Get("destination"))
-		}
-	}
-	g.readRedirectsFile(g.resolve("public"))
-	return g.flag(c, "trailingSlash", false)
-}
-
 func (g *fumadocs) readLocales(i18n script.Value) {
 	if i18n.Kind == script.Unknown { // imported through an alias
 		i18n = g.read(findLibrary(g.tree, g.dir, "i18n")).Exports.Get("i18n")
@@ -116,13 +99,6 @@ func (g *fumadocs) split(file string) (name, locale string) {
 		return stemOf(name), suffix
 	}
 	return name, g.defaultLocale
-}
-
-// withoutRouteGroups drops the folders that are named as "(group)".
-func withoutRouteGroups(dir string) string {
-	return path.Join(slices.DeleteFunc(strings.Split(dir, "/"), func(name string) bool {
-		return strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")")
-	})...)
 }
 
 func (g *fumadocs) place(files []*markdown.File) []Placement {

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -105,7 +104,7 @@ func hugoWeight(value setting) float64 {
 	if weight, _ := value.Number(); weight != 0 {
 		return weight
 	}
-	return math.Inf(1)
+	return unordered
 }
 
 // A hugoMount puts a folder, or one file, somewhere in the content tree.

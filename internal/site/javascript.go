@@ -1,15 +1,12 @@
 package site
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/script"
@@ -225,23 +222,11 @@ func (g scripted) addLocale(name, label string, isDefault bool) {
 	}
 }
 
-// sluggerAnchors is the rule of the package github-slugger.
-var sluggerAnchors = &markdown.AnchorRule{Slug: sluggerSlug, Repeat: markdown.NumberedFrom1}
-
-func sluggerSlug(heading string) string { return markdown.GitHubSlug(lowerAsJavaScript(heading)) }
-
-// lowerAsJavaScript differs from strings.ToLower in two letters: a final sigma, and a dotted I.
-func lowerAsJavaScript(s string) string {
-	if strings.ContainsAny(s, "Σİ") {
-		return cases.Lower(language.Und).String(s)
+// readSetting reads a file of the configuration, and notes that it is one.
+func (g scripted) readSetting(name string) (string, error) {
+	content, err := g.tree.Setting(name)
+	if err == nil && !slices.Contains(g.site.settingFiles, name) {
+		g.site.settingFiles = append(g.site.settingFiles, name)
 	}
-	return strings.ToLower(s)
-}
-
-// withSlash ends an address with a slash, or without one. The root keeps its own.
-func withSlash(address string, slash bool) string {
-	if address = strings.TrimRight(address, "/"); slash {
-		return address + "/"
-	}
-	return cmp.Or(address, "/")
+	return content, err
 }

@@ -2,7 +2,6 @@ package site
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/docent-mcp/docent/internal/amend"
 	"github.com/docent-mcp/docent/internal/script"
 	"github.com/docent-mcp/docent/internal/source"
-	"github.com/docent-mcp/docent/internal/text"
 )
 
 // hostFile returns the _redirects file that the site was read with, or "".
@@ -67,13 +65,6 @@ func (g scripted) respell(written string, m Move) string {
 		return TrimHTMLExtension(address)
 	}
 	return address
-}
-
-// keepAddresses is that of the sites which Next.js builds.
-func (g scripted) keepAddresses(a *amender, m Move) {
-	file := cmp.Or(findScript(a.tree, g.dir, "next.config"), path.Join(g.dir, "next.config.mjs"))
-	g.redirectOrTell(a, m, fmt.Sprintf("%s: to what redirects() returns, add { source: %s, destination: %s, permanent: true }",
-		file, amend.Quote(text.EscapePath(m.FromAddress)), amend.Quote(g.site.target(m, "")+m.anchor)))
 }
 
 // placeByHand says which entry goes where in a script's sidebar. names gives the strings that may stand for a page there.

@@ -161,12 +161,12 @@ func (r LinkRules) routed(dir string, segments []string) (reach Reach) {
 	return reach
 }
 
-// IsMedia reports whether a name is that of a picture, a film or a document to download.
-func IsMedia(name string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".mp4", ".webm", ".pdf"}, strings.ToLower(path.Ext(name)))
-}
-
-// Narrows reports whether a file is left out only because a folder within the site was asked for.
-func (s *Site) Narrows(name string) bool {
-	return s.only != "" && !source.Within(name, s.only) || s.Config.Root != "" && !source.Within(name, s.Root)
+// importedFiles lets an image be named as an import is.
+func importedFiles(g generator) func(from, name string) []string {
+	return func(from, name string) []string {
+		if path.IsAbs(name) {
+			return nil
+		}
+		return append([]string{path.Join(path.Dir(from), name)}, g.includePaths(markdown.Include{From: from, Target: name})...)
+	}
 }

@@ -3,8 +3,9 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -189,7 +190,13 @@ func mdbookSlug(heading string) string {
 	}, heading)
 }
 
-var dashes = regexp.MustCompile(`--+`)
+func (b *mdbook) linkRules() LinkRules {
+	return LinkRules{Static: []string{b.dir}, made: []string{"print.html", "toc.html"}}
+}
 
-// smartDashes turns hyphens into a dash, which no id keeps.
-func smartDashes(prose string) string { return dashes.ReplaceAllString(prose, "–") }
+func (b *mdbook) writtenMenu() (menu Menu) {
+	for _, file := range slices.Sorted(maps.Keys(b.titles)) {
+		menu.Entries = append(menu.Entries, MenuEntry{Written: source.Rel(file, b.dir), In: b.summaryFile, File: file})
+	}
+	return menu
+}

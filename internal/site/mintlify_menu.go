@@ -5,7 +5,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
@@ -212,7 +211,7 @@ func (item *mintlifyItem) nodes(scope Scope, pages map[string]Placed) []*Node {
 	}
 	if page := cmp.Or(pages[item.slug].File, pages[item.slug+"/index"].File); page != nil {
 		node.File, node.Label = page.Path, cmp.Or(node.Label, page.Meta.Get("sidebarTitle").String())
-	} else if strings.Contains(item.link, "://") {
+	} else if isWholeURL(item.link) {
 		node.Link = item.link
 	}
 	if node.Label == "" && node.File == "" {

@@ -214,7 +214,7 @@ func (m *mkdocs) state(page mkdocsPage) State {
 func (m *mkdocs) addRedirects() {
 	for old, target := range m.plugins["redirects"].Get("redirect_maps").Entries() {
 		redirect := Redirect{From: m.address(path.Join(".", old)), To: target.String()}
-		if name, fragment, found := strings.Cut(redirect.To, "#"); !strings.Contains(name, "://") {
+		if name, fragment, found := strings.Cut(redirect.To, "#"); !isWholeURL(name) {
 			if redirect.To = m.address(path.Join(".", name)); found {
 				redirect.To += "#" + fragment
 			}
@@ -225,7 +225,7 @@ func (m *mkdocs) addRedirects() {
 
 // menu turns "nav" into nodes; page gives the node for a file, or nil.
 func (m *mkdocs) menu(value setting, label string, page func(label, name string) *Node) (nodes []*Node) {
-	if target := value.String(); strings.Contains(target, "://") {
+	if target := value.String(); isWholeURL(target) {
 		return []*Node{{Label: cmp.Or(label, target), Link: target}}
 	} else if target != "" {
 		if node := page(label, path.Join(".", target)); node != nil {

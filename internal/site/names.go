@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
@@ -58,4 +59,29 @@ func TrimHTMLExtension(address string) string {
 		return strings.TrimSuffix(address, extension)
 	}
 	return address
+}
+
+// SplitEnding parts a path from the ending that spellings of it differ in: "/", ".md", "/index.html".
+func SplitEnding(name string) (core, ending string) {
+	core = TrimPageExtension(strings.TrimSuffix(name, "/"))
+	if dir, base := path.Split(core); IsIndex(base) {
+		core = strings.TrimSuffix(dir, "/")
+	}
+	return core, name[len(core):]
+}
+
+// withSlash ends an address with a slash, or without one. The root keeps its own.
+func withSlash(address string, slash bool) string {
+	if address = strings.TrimRight(address, "/"); slash {
+		return address + "/"
+	}
+	return cmp.Or(address, "/")
+}
+
+// isWholeURL reports whether a link leads to another host.
+func isWholeURL(link string) bool { return strings.Contains(link, "://") }
+
+// IsMedia reports whether a name is that of a picture, a film or a document to download.
+func IsMedia(name string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".mp4", ".webm", ".pdf"}, strings.ToLower(path.Ext(name)))
 }

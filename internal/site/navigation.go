@@ -35,7 +35,7 @@ func folderNavigation(dir string, pages []Placed, order func(markdown.FrontMatte
 		node := folders[dir]
 		if node == nil {
 			name := path.Base(dir)
-			node = &Node{Label: titleFromName(name), name: strings.ToLower(name), order: math.Inf(1)}
+			node = &Node{Label: titleFromName(name), name: strings.ToLower(name), order: unordered}
 			parent := folder(path.Dir(dir))
 			parent.Children, folders[dir] = append(parent.Children, node), node
 		}
@@ -71,7 +71,7 @@ func declaredOrder(meta markdown.FrontMatter) float64 {
 			return order
 		}
 	}
-	return math.Inf(1)
+	return unordered
 }
 
 // compareNames puts "2-b" before "10-a".
@@ -98,4 +98,20 @@ func digits(s string) (n int) {
 		n++
 	}
 	return n
+}
+
+// unordered is the place of a node that asks for none.
+var unordered = math.Inf(1)
+
+// sections builds a navigation by folder, in the order in which pages are added.
+type sections map[string]*Node
+
+func newSections() sections { return sections{".": {}} }
+
+func (s sections) add(dir string, node *Node) {
+	if s[dir] == nil {
+		s[dir] = &Node{Label: titleFromName(path.Base(dir)), order: unordered}
+		s.add(path.Dir(dir), s[dir])
+	}
+	s[dir].Children = append(s[dir].Children, node)
 }

@@ -107,3 +107,5 @@ func (g *pageMDX) navigation(_ Scope, pages []Placed) []*Node {
 	})
 	return append([]*Node{{File: root.File}}, root.Children...)
 }
+
+func (g *pageMDX) linkRules() LinkRules { return g.nextRules(g.route) }

@@ -39,3 +39,7 @@ func isBoilerplate(name string) bool {
 	}
 	return path.Base(path.Dir(name)) == "ISSUE_TEMPLATE"
 }
+
+func (p plain) linkRules() LinkRules {
+	return LinkRules{Repository: true, ShowsFolders: true, Static: []string{p.site.Root, "."}, Anchors: []string{"readme", "user-content-"}}
+}

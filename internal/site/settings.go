@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -191,34 +192,5 @@ func folderSetting(dir string, value setting, fallback string) string {
 	return path.Join(dir, strings.ReplaceAll(cmp.Or(value.String(), fallback), `\`, "/"))
 }
 
-// addressedFrom returns the folder that addresses start at: the generator's
-// own, which a narrower "root" in docent.yaml does not change.
-func (s *Site) addressedFrom(own string) string {
-	if source.Within(s.Root, own) {
-		return own
-	}
-	return s.Root
-}
-
-// setPublishedURL takes the site's address from the setting with the given name.
-func (s *Site) setPublishedURL(name, address string) {
-	if s.setURL(address); s.Origin == "" {
-		s.guess("url", fmt.Sprintf("%s names no host, so addresses are paths from %s/", name, s.Base))
-	}
-}
-
-// withDefault puts the named variant first, and adds it if it is missing.
-func withDefault(variants []Variant, name string) []Variant {
-	if i := slices.IndexFunc(variants, func(v Variant) bool { return v.Name == name }); i >= 0 {
-		return moveFirst(variants, i)
-	}
-	return append([]Variant{{Name: name}}, variants...)
-}
-
-// moveFirst returns items with the one at i, if there is one, at the front.
-func moveFirst[T any](items []T, i int) []T {
-	if i <= 0 {
-		return items
-	}
-	return slices.Concat(items[i:i+1], items[:i], items[i+1:])
-}
+// files returns those that have been read.
+func (r *settingsReader) files() []string { return slices.Sorted(maps.Keys(r.parsed)) }

@@ -2,7 +2,6 @@ package site
 
 import (
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -98,12 +97,6 @@ func pagesBy(pages []Placed, key func(Placed) string) map[string]Placed {
 
 func pathOf(page Placed) string { return page.Path }
 
-// isWholeURL reports whether a link leads to another host.
-func isWholeURL(link string) bool { return strings.Contains(link, "://") }
-
-// unordered is the place of a node that asks for none.
-var unordered = math.Inf(1)
-
 // reorder gives a node the place that a value names, if it is a number.
 func (n *Node) reorder(place markdown.FrontMatter) {
 	if order, ok := place.Number(); ok {
@@ -123,4 +116,22 @@ func (g scripted) folderSettings(dir, stem string) setting {
 		return setting{}
 	}
 	return markdown.ValueOf(node)
+}
+
+// walkScript visits a value and all within it.
+func walkScript(v script.Value, visit func(script.Value)) {
+	visit(v)
+	for _, item := range v.Items() {
+		walkScript(item, visit)
+	}
+	for _, field := range v.Fields() {
+		walkScript(field, visit)
+	}
+}
+
+// isWhole reports whether a sidebar is there, and no code adds to it.
+func isWhole(sidebar script.Value) bool {
+	whole := sidebar.Kind > script.Unknown
+	walkScript(sidebar, func(v script.Value) { whole = whole && v.Complete() })
+	return whole
 }

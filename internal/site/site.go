@@ -1,5 +1,9 @@
 // Package site reads a tree as its generator would: which files are pages,
 // at which addresses, in which order and in which dialect.
+//
+// Each generator implements the interface in generator.go, in the files that
+// start with its name: *_links.go has what the checks of links and navigation
+// need, and *_amend.go how its settings follow an edit.
 package site
 
 import (
@@ -12,7 +16,6 @@ import (
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
-	"github.com/docent-mcp/docent/internal/text"
 )
 
 // The names of docs that declare no version or locale.
@@ -96,32 +99,6 @@ func (s *Site) setURL(address string) {
 	s.Base = strings.TrimRight("/"+strings.Trim(strings.TrimPrefix(published.Path, "."), "/"), "/")
 }
 
-// Files lists the Markdown files that may be pages.
-func (s *Site) Files(tree *source.Tree) ([]string, error) {
-	var files []string
-	for _, dir := range s.generator.folders() {
-		switch {
-		case !tree.IsDir(dir) && dir == s.Root:
-			return nil, text.Problem{
-				Path: cmp.Or(s.ConfigPath, s.GeneratorPath), Line: s.Config.Line("root"),
-				Message: fmt.Sprintf(`the content root %s does not exist; set "root" in docent.yaml`, dir),
-			}
-		case !tree.IsDir(dir):
-			continue
-		}
-		found, err := tree.Files(dir, func(name string) bool { return markdown.IsFileName(name) && !s.exclude.Match(name) })
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the folder %s: %w", dir, err)
-		}
-		files = append(files, found...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
-}
-
-// Excludes reports whether docent.yaml withholds a file.
-func (s *Site) Excludes(name string) bool { return s.exclude.Match(name) }
-
 // IncludePaths returns the files that an include may mean, likeliest first.
 func (s *Site) IncludePaths(include markdown.Include) []string {
 	return s.generator.includePaths(include)
@@ -156,35 +133,26 @@ func (s *Site) Place(files []*markdown.File) []Placement {
 	return placements
 }
 
-// arrange lets docent.yaml replace the detected variants, and choose or name the default.
-func arrange(detected []Variant, configured []config.Variant, preferred, fallback string) []Variant {
-	variants := slices.Clone(detected)
-	if configured != nil {
-		variants = nil
-		for _, v := range configured {
-			variants = append(variants, Variant{Name: v.Name})
-		}
+// BelowBase takes Base off an address that starts with it.
+func (s *Site) BelowBase(address string) string {
+	if rest, ok := strings.CutPrefix(address, s.Base); ok && (rest == "" || rest[0] == '/') {
+		return rest
 	}
-	if i := slices.IndexFunc(variants, func(v Variant) bool { return v.Name == preferred }); i >= 0 {
-		return slices.Concat(variants[i:i+1], variants[:i], variants[i+1:])
-	}
-	if len(variants) == 0 || len(variants) == 1 && preferred != "" && configured == nil {
-		return []Variant{{Name: cmp.Or(preferred, fallback)}}
-	}
-	return variants
+	return address
 }
 
-// variantOf returns a file's version or locale: that of the innermost
-// configured folder, else the detected one, else none.
-func variantOf(file, detected string, variants []Variant, configured []config.Variant) (name string) {
-	depth := -1
-	for _, v := range configured {
-		if source.Within(file, v.Path) && len(v.Path) > depth {
-			name, depth = v.Name, len(v.Path)
-		}
+// addressedFrom returns the folder that addresses start at: the generator's
+// own, which a narrower "root" in docent.yaml does not change.
+func (s *Site) addressedFrom(own string) string {
+	if source.Within(s.Root, own) {
+		return own
 	}
-	if name == "" && slices.ContainsFunc(variants, func(v Variant) bool { return v.Name == detected }) {
-		return detected
+	return s.Root
+}
+
+// setPublishedURL takes the site's address from the setting with the given name.
+func (s *Site) setPublishedURL(name, address string) {
+	if s.setURL(address); s.Origin == "" {
+		s.guess("url", fmt.Sprintf("%s names no host, so addresses are paths from %s/", name, s.Base))
 	}
-	return name
 }

@@ -97,7 +97,7 @@ func placePages(s *site.Site, contents []*content) (t *addresses, problems []tex
 			}
 			continue
 		}
-		address := s.Base + "/" + strings.TrimPrefix(placement.Address, "/")
+		address := s.Base + fromRoot(placement.Address)
 		for other := t.byAddress(text.EscapePath(address)); other != nil; other = t.byAddress(text.EscapePath(address)) {
 			if strings.HasSuffix(address, "/") {
 				address += path.Base(name)
@@ -142,3 +142,6 @@ func (t *addresses) at(address string) *Page {
 }
 
 func trimFinalSlash(address string) string { return strings.TrimSuffix(address, "/") }
+
+// fromRoot starts a path with a slash, whether or not it has one.
+func fromRoot(name string) string { return "/" + strings.TrimPrefix(name, "/") }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/record"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -109,19 +108,4 @@ func (g *gathering) attach(a Attachment) {
 func (g *gathering) misconfigured(kind, key, format string, values ...any) {
 	s := g.table.site
 	g.problems = append(g.problems, text.Problem{Path: s.ConfigPath, Line: s.Config.Line(key), Kind: kind, Message: fmt.Sprintf(format, values...)})
-}
-
-func (a *Attachment) fields(c *record.Coder) {
-	c.Strings((*string)(&a.Kind), &a.Group, &a.Name, &a.Path, &a.Data)
-	if c.Reading() {
-		a.sum = sha256.Sum256([]byte(a.Data))
-	}
-}
-
-// addAttachments adds nothing for a site without any, whose hash must stay as it is.
-func (r *preimage) addAttachments(attachments []*Attachment) {
-	for _, a := range attachments {
-		r.add(string(a.Kind), a.Group, a.Name)
-		*r = append(*r, a.sum[:]...)
-	}
 }

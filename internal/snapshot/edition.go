@@ -136,3 +136,25 @@ func (e *Edition) nameFolders() {
 
 // AllPages returns the listed pages, then the unlisted.
 func (e *Edition) AllPages() []*Page { return slices.Concat(e.Pages, e.Unlisted) }
+
+// Orphans returns the listed pages that an edition's navigation leaves out,
+// less its home page and those that ask to be left out.
+func (e *Edition) Orphans() (pages []*Page) {
+	shown := map[*Page]bool{}
+	var visit func(nodes []*Node)
+	visit = func(nodes []*Node) {
+		for _, node := range nodes {
+			shown[node.Page] = true
+			visit(node.Children)
+		}
+	}
+	visit(e.Navigation)
+	for _, page := range e.Pages {
+		meta := page.content.file.Meta
+		hidden := meta.Get("sidebar", "hidden").True() || meta.Get("sidebar").False() || meta.Get("layout").Exists() || meta.Get("template").Exists()
+		if !shown[page] && !hidden && site.Route(page.placement.Address) != "" {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}

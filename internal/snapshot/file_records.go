@@ -176,3 +176,10 @@ type silenceRecord struct {
 	path string
 	markdown.Silence
 }
+
+func (a *Attachment) fields(c *record.Coder) {
+	c.Strings((*string)(&a.Kind), &a.Group, &a.Name, &a.Path, &a.Data)
+	if c.Reading() {
+		a.sum = sha256.Sum256([]byte(a.Data))
+	}
+}

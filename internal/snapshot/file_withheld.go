@@ -42,12 +42,12 @@ func (t *addresses) endsWithheld(target string) bool {
 	if !markdown.IsInternal(name) {
 		return false
 	}
-	name = "/" + strings.TrimPrefix(text.UnescapePath(name), "/")
-	address := t.site.Base + t.belowBase(name)
+	name = fromRoot(text.UnescapePath(name))
+	address := t.site.Base + t.site.BelowBase(name)
 	if !t.withheldRoutes[routeDigest(address)] || t.at(address) != nil || t.at(t.site.Base+name) != nil || t.untranslated(address) != nil {
 		return false
 	}
-	_, goesOn := t.redirect(t.belowBase(address))
+	_, goesOn := t.redirect(t.site.BelowBase(address))
 	return !goesOn
 }
 

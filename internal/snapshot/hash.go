@@ -113,3 +113,11 @@ func (r *preimage) addNavigation(e *Edition, nodes []*Node) {
 		r.addNavigation(e, node.Children)
 	}
 }
+
+// addAttachments adds nothing for a site without any, whose hash must stay as it is.
+func (r *preimage) addAttachments(attachments []*Attachment) {
+	for _, a := range attachments {
+		r.add(string(a.Kind), a.Group, a.Name)
+		*r = append(*r, a.sum[:]...)
+	}
+}

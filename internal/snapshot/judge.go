@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
@@ -55,17 +54,6 @@ type Judge struct {
 	nearest memo[*Page]           // by the file or address that is missing
 }
 
-// A memo keeps the results of a function of a string.
-type memo[T any] struct{ known sync.Map }
-
-func (m *memo[T]) get(key string, compute func() T) T {
-	value, ok := m.known.Load(key)
-	if !ok {
-		value, _ = m.known.LoadOrStore(key, compute())
-	}
-	return value.(T) //nolint:forcetypeassert // it holds nothing else
-}
-
 // Judges returns one for each project's site. The tree is the one that the
 // snapshot was built from, or nil.
 func (s *Snapshot) Judges(tree *source.Tree) (judges []*Judge) {
@@ -87,12 +75,6 @@ func (j *Judge) Site() *site.Site { return j.table.site }
 // Pages returns the site's pages in all versions and locales.
 func (j *Judge) Pages() []*Page { return j.table.pages }
 
-// Documents returns the texts whose links a page answers for: the one that is
-// served and, if that is an agent file, the one that people read.
-func (p *Page) Documents() []*markdown.Document {
-	return slices.DeleteFunc([]*markdown.Document{p.Document, p.content.replaced}, func(d *markdown.Document) bool { return d == nil })
-}
-
 // Follow judges a link on a page. It is written in the included file from or,
 // if that is empty, in the page's own.
 func (j *Judge) Follow(page *Page, from, target string) Destination {
@@ -101,8 +83,8 @@ func (j *Judge) Follow(page *Page, from, target string) Destination {
 	if name != "" {
 		d = j.follow(surroundings{j.tree, j.table, page}, cmp.Or(from, page.Path), text.UnescapePath(name))
 	}
-	if _, fragment, _ := strings.Cut(suffix, "#"); d.Page != nil && d.Anchor == "" {
-		d.Anchor = text.UnescapePath(fragment)
+	if d.Page != nil && d.Anchor == "" {
+		d.Anchor = anchorIn(suffix)
 	}
 	return d
 }
@@ -119,7 +101,7 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
 		return Destination{Page: page}
 	}
-	if j.tree == nil || strings.ContainsAny(name, "{}$<") { // a placeholder
+	if j.tree == nil || isPlaceholder(name) {
 		return Destination{}
 	}
 	if d, found := j.amongFiles(files); found {
@@ -159,6 +141,9 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 	}
 	return Destination{}
 }
+
+// isPlaceholder reports whether a template or a reader is to fill in a part of a target.
+func isPlaceholder(name string) bool { return strings.ContainsAny(name, "{}$<") }
 
 // startsInDocs reports whether a link from the root names a page in one of
 // the docs' own top folders, or a Markdown file beside them.
@@ -211,10 +196,10 @@ func (j *Judge) filesFor(page *Page, from, name string) (files []string) {
 func (j *Judge) addressFor(s surroundings, name string) (address string, inSite bool) {
 	t := j.table
 	if name[0] != '/' {
-		here := t.belowBase(text.UnescapePath(s.page.Address))
+		here := t.site.BelowBase(text.UnescapePath(s.page.Address))
 		return s.browse(name), !source.Within(path.Join(".", here[:strings.LastIndexByte(here, '/')+1], name), "..")
 	}
-	if t.site.Base == "" || t.belowBase(name) != name && (!t.site.LinksOmitBase || t.at(t.site.Base+name) == nil) {
+	if t.site.Base == "" || t.site.BelowBase(name) != name && (!t.site.LinksOmitBase || t.at(t.site.Base+name) == nil) {
 		return name, true
 	}
 	return t.site.Base + name, t.site.LinksOmitBase
@@ -234,116 +219,6 @@ func (j *Judge) pageFor(s surroundings, files []string, name, address string, by
 		return s.fileAbove(name)
 	}
 	return nil
-}
-
-// amongFiles looks for a file that is no page, or that a build makes.
-func (j *Judge) amongFiles(files []string) (d Destination, found bool) {
-	for _, file := range files {
-		if j.tree.Has(file) && !j.tree.IsDir(file) {
-			return j.unserved(file), true
-		}
-	}
-	for _, file := range files {
-		if stem := site.TrimHTMLExtension(file); !markdown.IsFileName(file) && !site.IsMedia(file) {
-			for _, ending := range slices.Concat(pageEndings, []string{".html", "/index.html", ".ipynb", ".rst", ".adoc", ".mdoc"}) {
-				if j.tree.Has(stem+ending) && j.table.byPath(stem+ending) == nil {
-					return j.unserved(stem + ending), true
-				}
-			}
-			if j.isBuilt(stem+".md") || j.isBuilt(stem+".mdx") || j.isBuilt(stem+"/index.md") {
-				return Destination{}, true
-			}
-		}
-		if j.rules.ShowsFolders && j.tree.IsDir(file) || j.isBuilt(file) {
-			return Destination{File: file}, true
-		}
-	}
-	return Destination{}, false
-}
-
-// isBuilt reports whether git ignores a file, which is how a project says that a build makes it.
-func (j *Judge) isBuilt(file string) bool {
-	dir := path.Dir(file)
-	return j.ignored.get(dir, func() source.Patterns { return ignoredIn(j.tree, dir) }).Match(file)
-}
-
-// unserved judges a file that exists and is no page.
-func (j *Judge) unserved(file string) Destination {
-	s, reason := j.table.site, ""
-	switch {
-	case !markdown.IsFileName(file) || j.isBuilt(file):
-	case j.table.excluded[file]:
-		reason = "is a draft, ignored or behind a login"
-	case s.Narrows(file):
-	case s.Excludes(file) && source.Within(file, s.Root):
-		reason = "docent.yaml excludes"
-	case j.table.partials[file] && !j.rules.Repository && !j.table.index().twins[file]:
-		reason = "the site does not build as a page"
-	}
-	if reason == "" {
-		return Destination{File: file}
-	}
-	return Destination{Outcome: Withheld, Reason: reason, File: file}
-}
-
-func (j *Judge) redirected(address string) (d Destination, found bool) {
-	t := j.table
-	d.Page, d.Anchor, _ = t.follow(address)
-	target, found := t.redirect(t.belowBase(address))
-	// A rule with a fixed target is judged by itself; a pattern only by where it sends a link.
-	if found && d.Page == nil && !slices.ContainsFunc(t.redirects, func(r site.Redirect) bool { return r.To == target }) {
-		d, _ = j.Redirect(site.Redirect{From: address, To: target})
-	}
-	d.Redirected = found || d.Page != nil
-	return d, d.Redirected
-}
-
-// atAddress judges an address below the base that has no page.
-func (j *Judge) atAddress(address string) Destination {
-	if d, found := j.redirected(address); found {
-		return d
-	}
-	if file := j.table.unserved[site.Route(address)]; file != "" {
-		return j.unserved(file)
-	}
-	if d, found := j.amongFiles(j.staticFiles(address)); found {
-		return d
-	}
-	return j.missing(address, true)
-}
-
-// staticFiles returns the files that could be served at an address. Locales share theirs.
-func (j *Judge) staticFiles(address string) (files []string) {
-	s := j.table.site
-	names := []string{j.table.belowBase(address)}
-	if first, rest, _ := strings.Cut(strings.TrimPrefix(names[0], "/"), "/"); slices.ContainsFunc(s.Locales, func(v site.Variant) bool { return strings.EqualFold(v.Name, first) }) {
-		names = append(names, rest)
-	}
-	for _, name := range names {
-		for _, dir := range j.rules.Static {
-			files = append(files, path.Join(dir, name))
-		}
-	}
-	return append(files, path.Join(s.Root, strings.TrimPrefix(address, j.table.index().rootAddress)))
-}
-
-// missing says how sure it is that nothing is at an address.
-func (j *Judge) missing(address string, codeMayServe bool) Destination {
-	if !codeMayServe {
-		return Destination{Outcome: Missing}
-	}
-	s, index := j.table.site, j.table.index()
-	below := path.Join("/", j.table.belowBase(address))
-	first, _, _ := strings.Cut(below[1:], "/")
-	reach := j.rules.Reach(below)
-	switch {
-	case reach == site.Elsewhere, s.Config.Root != "" && !strings.HasPrefix(address, index.rootAddress):
-		return Destination{}
-	case reach == site.Perhaps && !index.topFolders[first] && len(j.table.loose().byRoute[looseRoute(address)]) == 0,
-		!site.IsMedia(address) && slices.ContainsFunc(s.Guesses, func(g site.Guess) bool { return g.Key == "redirects" }):
-		return Destination{Outcome: Doubtful}
-	}
-	return Destination{Outcome: Missing}
 }
 
 // lookUp finds pages as a generator does that takes any letter case, and a bare name from any folder.

@@ -43,30 +43,13 @@ func (j *Judge) Standpoint(file string) *Page {
 	}
 	page := &Page{Path: file, placement: j.table.unplaced[file]}
 	if address := page.placement.Address; address != "" {
-		page.Address = text.EscapePath(j.table.site.Base + "/" + strings.TrimPrefix(address, "/"))
+		page.Address = text.EscapePath(j.table.site.Base + fromRoot(address))
 	}
 	return page
 }
 
 // Withholds reports whether a file is kept from readers, even through an include.
 func (j *Judge) Withholds(file string) bool { return j.table.withholds(file) }
-
-// Included returns the files that a page's text asked for, whether or not it got them.
-func (p *Page) Included() (files []string) {
-	for _, in := range p.content.includes {
-		files = append(files, in.Path)
-	}
-	return files
-}
-
-// IsVerbatim reports whether Text has all that the source says, less its comments and with its links resolved.
-func (p *Page) IsVerbatim() bool {
-	c := p.content
-	return c.style.dialect.Syntax == 0 && c.replaced == nil && !c.file.Meta.Exists() && !strings.EqualFold(path.Ext(p.Path), ".mdx")
-}
-
-// Locale is the name of the page's locale.
-func (p *Page) Locale() string { return p.placement.Locale }
 
 // Place returns where a page is.
 func (p *Page) Place() Place { return Place{p.Path, text.UnescapePath(p.Address)} }
@@ -83,9 +66,7 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 	case own && t.site.Origin != "" && strings.HasPrefix(rest+"/", t.site.Base+"/"):
 		address = cmp.Or(rest, "/")
 		b.Destination, name = j.address(address), address
-		if _, fragment, _ := strings.Cut(suffix, "#"); b.Anchor == "" {
-			b.Anchor = text.UnescapePath(fragment)
-		}
+		b.Anchor = cmp.Or(b.Anchor, anchorIn(suffix))
 	default:
 		return b
 	}
@@ -104,10 +85,10 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 		if b.Place.File, b.ByAddress = file, browsed && slices.Contains(j.staticFiles(address), file); b.ByAddress {
 			b.Address = address
 		}
-	case !relative || !strings.ContainsAny(name, "./") || strings.ContainsAny(name, "{}$<"):
+	case !relative || !strings.ContainsAny(name, "./") || isPlaceholder(name):
 	case browsed && page.Address != "" && !site.IsMedia(name):
 		// Unlike address, this may lie above the root: the site may be published in a folder.
-		b.Address, b.ByAddress = "/"+path.Join(addressFolder(page), name), true
+		b.Address, b.ByAddress = "/"+path.Join(page.AddressFolder(), name), true
 	default:
 		b.Place.File = literal
 	}
@@ -115,10 +96,4 @@ func (j *Judge) Bearing(page *Page, from, target string) (b Bearing) {
 		b.ByFile = relative && site.Route(literal) == file || !relative && strings.HasSuffix("/"+file, "/"+site.Route(name))
 	}
 	return b
-}
-
-// addressFolder returns the folder of a page's address, without the first slash.
-func addressFolder(page *Page) string {
-	dir, _ := path.Split(text.UnescapePath(page.Address))
-	return path.Join(".", dir)
 }

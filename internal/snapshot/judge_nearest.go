@@ -41,7 +41,7 @@ func (t *addresses) indexPages() pageIndex {
 			}
 			index.byFolder[dir][name] = page
 		}
-		if first, _, nested := strings.Cut(site.Route(t.belowBase(address)), "/"); nested {
+		if first, _, nested := strings.Cut(site.Route(t.site.BelowBase(address)), "/"); nested {
 			index.topFolders[first] = true
 		}
 		if source.Within(page.Path, t.site.Root) {
@@ -126,7 +126,7 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 	if !markdown.IsFileName(like) {
 		ending := like[len(site.TrimHTMLExtension(trimFinalSlash(like))):]
 		if file = site.TrimPageExtension(file) + ending; ending == "/" {
-			folder, _ := splitEnding(page.Path) // an index is named by its folder
+			folder, _ := site.SplitEnding(page.Path) // an index is named by its folder
 			file = cmp.Or(folder, ".") + ending
 		}
 		if ending == "/" || !strings.HasSuffix(address, "/") || ending == "" && address != "/" {
@@ -134,8 +134,8 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 		}
 	}
 	if like[0] == '/' {
-		if t.belowBase(like) == like {
-			address = t.belowBase(address)
+		if t.site.BelowBase(like) == like {
+			address = t.site.BelowBase(address)
 		}
 		if markdown.IsFileName(like) {
 			return []string{"/" + source.Rel(file, t.site.Root), "/" + file}

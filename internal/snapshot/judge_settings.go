@@ -45,13 +45,6 @@ func (j *Judge) NearestEntry(entry site.MenuEntry) *Page {
 	return page
 }
 
-func (j *Judge) address(address string) Destination {
-	if page := j.table.at(address); page != nil || j.tree == nil {
-		return Destination{Page: page}
-	}
-	return j.atAddress(address)
-}
-
 // Redirects returns the site's rules, with its pages' old addresses.
 func (j *Judge) Redirects() []site.Redirect { return j.table.redirects }
 
@@ -62,14 +55,14 @@ func (j *Judge) Redirect(rule site.Redirect) (d Destination, loops bool) {
 	if rule.ToFile != "" || strings.Contains(rule.To, "*") || strings.Contains(rule.To, "/:") {
 		return Destination{}, false
 	}
-	seen := map[string]bool{t.belowBase(rule.From): true}
+	seen := map[string]bool{t.site.BelowBase(rule.From): true}
 	for target := rule.To; ; {
 		name, _ := splitTarget(t.withoutOrigin(target))
 		if !markdown.IsInternal(name) {
 			return Destination{}, false
 		}
-		name = "/" + strings.TrimPrefix(text.UnescapePath(name), "/")
-		below := t.belowBase(name)
+		name = fromRoot(text.UnescapePath(name))
+		below := t.site.BelowBase(name)
 		if page := t.at(t.site.Base + name); page != nil {
 			return Destination{Page: page}, false
 		}
@@ -81,33 +74,11 @@ func (j *Judge) Redirect(rule site.Redirect) (d Destination, loops bool) {
 			return Destination{}, false // it may be above the base
 		case !redirects:
 			return j.address(t.site.Base + below), false
-		case next == target && !seen[below] && len(seen) == 1 && site.Route(below) == site.Route(t.belowBase(rule.From)):
+		case next == target && !seen[below] && len(seen) == 1 && site.Route(below) == site.Route(t.site.BelowBase(rule.From)):
 			return Destination{}, false // it only settles a final slash or an extension
 		case seen[below] || len(seen) > maxRedirects:
 			return Destination{}, true
 		}
 		seen[below], target = true, next
 	}
-}
-
-// Orphans returns the listed pages that an edition's navigation leaves out,
-// less its home page and those that ask to be left out.
-func (e *Edition) Orphans() (pages []*Page) {
-	shown := map[*Page]bool{}
-	var visit func(nodes []*Node)
-	visit = func(nodes []*Node) {
-		for _, node := range nodes {
-			shown[node.Page] = true
-			visit(node.Children)
-		}
-	}
-	visit(e.Navigation)
-	for _, page := range e.Pages {
-		meta := page.content.file.Meta
-		hidden := meta.Get("sidebar", "hidden").True() || meta.Get("sidebar").False() || meta.Get("layout").Exists() || meta.Get("template").Exists()
-		if !shown[page] && !hidden && site.Route(page.placement.Address) != "" {
-			pages = append(pages, page)
-		}
-	}
-	return pages
 }

@@ -149,8 +149,7 @@ func (s *Snapshot) Linked(e *Edition, target string) (Match, bool) {
 	if match.Page == nil && e.Site().Origin == "" {
 		match, _ = s.At(name) // in another project
 	}
-	_, anchor, _ := strings.Cut(suffix, "#")
-	match.Anchor = cmp.Or(match.Anchor, text.UnescapePath(anchor))
+	match.Anchor = cmp.Or(match.Anchor, anchorIn(suffix))
 	return match, match.Page != nil
 }
 

@@ -17,7 +17,7 @@ const maxRedirects = 10
 // if no redirect applies, they loop, or they end at a page that is withheld.
 func (t *addresses) follow(address string) (page *Page, anchor, outside string) {
 	for hops := range maxRedirects {
-		target, ok := t.redirect(t.belowBase(address))
+		target, ok := t.redirect(t.site.BelowBase(address))
 		if !ok && (hops == 0 || t.withheldRoutes[routeDigest(address)]) {
 			return t.untranslated(address), "", ""
 		}
@@ -34,9 +34,9 @@ func (t *addresses) follow(address string) (page *Page, anchor, outside string) 
 		if _, fragment, ok := strings.Cut(suffix, "#"); ok {
 			anchor = text.UnescapePath(fragment)
 		}
-		address = t.site.Base + t.belowBase("/"+strings.TrimPrefix(text.UnescapePath(name), "/"))
+		address = t.site.Base + t.site.BelowBase(fromRoot(text.UnescapePath(name)))
 		if page = t.at(address); page == nil {
-			page = t.at(t.site.Base + "/" + strings.TrimPrefix(text.UnescapePath(name), "/"))
+			page = t.at(t.site.Base + fromRoot(text.UnescapePath(name)))
 		}
 		if page != nil {
 			return page, anchor, ""
@@ -56,7 +56,7 @@ func (t *addresses) withoutOrigin(target string) string {
 // untranslated returns the default locale's page for an address in a locale
 // that lacks it, which is what sites show there.
 func (t *addresses) untranslated(address string) *Page {
-	locale, rest, _ := strings.Cut(strings.TrimPrefix(t.belowBase(address), "/"), "/")
+	locale, rest, _ := strings.Cut(strings.TrimPrefix(t.site.BelowBase(address), "/"), "/")
 	if !slices.ContainsFunc(t.site.Locales[1:], func(v site.Variant) bool { return strings.EqualFold(v.Name, locale) }) {
 		return nil
 	}
@@ -67,16 +67,9 @@ func (t *addresses) untranslated(address string) *Page {
 	return nil
 }
 
-func (t *addresses) belowBase(address string) string {
-	if rest, ok := strings.CutPrefix(address, t.site.Base); ok && (rest == "" || rest[0] == '/') {
-		return rest
-	}
-	return address
-}
-
 func (t *addresses) splitRedirects() (patterns [][]string) {
 	for _, r := range t.redirects {
-		patterns = append(patterns, strings.Split(site.Route(t.belowBase(text.UnescapePath(r.From))), "/"))
+		patterns = append(patterns, strings.Split(site.Route(t.site.BelowBase(text.UnescapePath(r.From))), "/"))
 	}
 	return patterns
 }

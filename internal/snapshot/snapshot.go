@@ -1,8 +1,13 @@
 // Package snapshot builds, links and hashes everything that is served.
+//
+// A Builder makes a Snapshot of Plans (build*.go), with the files that go with
+// its pages (attachment*.go). All else works on a site's one table of
+// addresses: finding a page by name (find.go), web routes (mount*.go), the
+// stored form (file*.go), judging links (judge*.go), and the docs as an edit
+// would leave them (state*.go).
 package snapshot
 
 import (
-	"encoding/hex"
 	"slices"
 
 	"github.com/docent-mcp/docent/internal/config"
@@ -75,26 +80,6 @@ type Edition struct {
 	numbers   []int32 // by a page's serial: its place in Pages, or -1
 }
 
-// A Page is a document at its place in a site.
-type Page struct {
-	*markdown.Document
-	// Path is the source file, from the project's root.
-	Path string
-	// Address is the URL path, escaped.
-	Address string
-	// URL is the address, absolute where the site's origin is known.
-	URL string
-	// Key is the same for a page in each version: its address less the version.
-	Key       string
-	Stability string
-	// Changed is the day of the page's last change, as 2006-01-02, if it is known.
-	Changed string
-
-	placement site.Placement
-	content   *content
-	serial    int // its place in its address table
-}
-
 // A Node is an entry of the navigation: a page, a link or a group.
 type Node struct {
 	Title string
@@ -113,15 +98,6 @@ func (s *Snapshot) Pages() (n int) {
 	}
 	return n
 }
-
-// SHA256 is the hash of the page as it is served.
-func (p *Page) SHA256() string { return hex.EncodeToString(p.content.served[:]) }
-
-// SourceSHA256 is the hash of the source file's stored bytes.
-func (p *Page) SourceSHA256() string { return hex.EncodeToString(p.content.file.SHA256[:]) }
-
-// SectionID names a section across the whole site.
-func (p *Page) SectionID(section int) string { return p.Address + "#" + p.Sections[section].Anchor }
 
 // Site is the site that the edition comes from.
 func (e *Edition) Site() *site.Site { return e.addresses.site }
@@ -146,8 +122,4 @@ func (e *Edition) differsFromCommit(p *Page) bool {
 	return e.Revision.Changed[p.Path] || slices.ContainsFunc(p.content.includes, func(in include) bool { return e.Revision.Changed[in.Path] })
 }
 
-// IsVersioned reports whether the page belongs to just one of its site's versions.
-func (p *Page) IsVersioned() bool { return p.placement.Version != "" }
-
-// DeclaredDescription is the description that the front matter gives, if any.
-func (p *Page) DeclaredDescription() string { return p.content.declaredDescription }
+func (p *Project) table() *addresses { return p.Editions[0].addresses }

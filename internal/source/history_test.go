@@ -104,7 +104,7 @@ func TestCommitWithholdsWhatAFolderDoes(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for name, want := range map[string]error{
-		"docs/.b.md": ErrHidden, "docs/env.md": ErrHidden, "docs/out.md": ErrOutside, "docs/absolute.md": ErrOutside,
+		"docs/.b.md": ErrHidden, "docs/env.md": ErrHidden, "docs/out.md": errOutside, "docs/absolute.md": errOutside,
 		"docs/huge.md": ErrTooLarge, "docs/lfs.md": errLFSPointer, "docs/sub/s.md": errSubmodule,
 	} {
 		if data, _, err := tree.Read(name); !errors.Is(err, want) || data != nil {

@@ -46,7 +46,7 @@ func TestWithheldFiles(t *testing.T) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 	for name, want := range map[string]error{
-		"docs/out.md": ErrOutside, "docs/outdir/secret.md": ErrOutside, "../site/README.md": ErrOutside, "docs/env.md": ErrHidden,
+		"docs/out.md": errOutside, "docs/outdir/secret.md": errOutside, "../site/README.md": errOutside, "docs/env.md": ErrHidden,
 		"docs/up/.env": ErrHidden, ".git/config": ErrHidden, "docs/ignored.md": ErrIgnored, "docs/x.local.md": ErrIgnored,
 		"docs/A.md": os.ErrNotExist, "docs/self.md": errLinkLoop,
 	} {

@@ -3,10 +3,8 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
-	"iter"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,18 +13,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/text"
 )
-
-// The reasons for which a tree refuses a file that exists.
-var (
-	ErrOutside = errors.New("it is outside the project")
-	ErrHidden  = errors.New("dot files are never published")
-	ErrIgnored = errors.New("git ignores it")
-)
-
-// Withholds reports whether an error is a rule of what is published, and no fault of the file.
-func Withholds(err error) bool {
-	return errors.Is(err, ErrOutside) || errors.Is(err, ErrHidden) || errors.Is(err, ErrIgnored) || errors.Is(err, errLFSPointer)
-}
 
 var errLinkLoop = errors.New("its symbolic links form a loop")
 
@@ -143,7 +129,7 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 			return "", 0, fs.ErrNotExist
 		case part == "..":
 			if target == "." {
-				return "", 0, ErrOutside
+				return "", 0, errOutside
 			}
 			target = path.Dir(target)
 			continue
@@ -173,7 +159,7 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 		}
 		t.noteSetting(newInput(next, next, stamp{}, []byte(link), t.git != nil))
 		if strings.HasPrefix(link, "/") || filepath.IsAbs(link) {
-			return "", 0, ErrOutside
+			return "", 0, errOutside
 		}
 		rest = link + "/" + rest
 	}
@@ -182,33 +168,6 @@ func (t *Tree) resolve(name string, use access) (target string, mode fs.FileMode
 		return "", 0, ErrHidden
 	}
 	return target, mode, nil
-}
-
-// isDotFile leaves out the folders on the way to the one that the operator named.
-func (t *Tree) isDotFile(dir, name string) bool {
-	return name[0] == '.' && !Within(t.Dir, join(dir, name))
-}
-
-func (t *Tree) hides(dir, name string) bool {
-	return t.isDotFile(dir, name) && (t.opened == "" || strings.EqualFold(name, ".git") || !Within(t.opened, join(dir, name)))
-}
-
-// Opening returns a view in which a folder may be published although it, or one above it, is a dot folder.
-func (t *Tree) Opening(dir string) *Tree {
-	opened := t.fork()
-	opened.opened = dir
-	return opened
-}
-
-// withheld says why an entry of dir must not be published, if it must not.
-func (t *Tree) withheld(dir string, e entry) error {
-	if t.hides(dir, e.name) {
-		return ErrHidden
-	}
-	if t.ignores != nil && t.ignores.match(dir, e) && !t.git.tracks(join(dir, e.name)) {
-		return ErrIgnored
-	}
-	return nil
 }
 
 // IsDir reports whether name is a folder that may be published.
@@ -237,41 +196,26 @@ func (t *Tree) Find(dir string, names ...string) string {
 	return ""
 }
 
-// Within reports whether name is dir or lies below it.
-func Within(name, dir string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
+// Has reports whether a file or folder exists in exactly this spelling, even
+// one that is never published. What cannot be looked at counts as there.
+func (t *Tree) Has(name string) bool {
+	_, _, err := t.resolve(name, configuring)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Rel returns name, which lies below dir, as a path from dir.
-func Rel(name, dir string) string {
-	if dir == "." {
-		return name
+// Names lists what a folder holds, in order, even what is never published.
+func (t *Tree) Names(dir string) (names []string) {
+	target, mode, err := t.resolve(dir, configuring)
+	if err != nil || !mode.IsDir() {
+		return nil
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(name, dir), "/")
+	entries, _ := t.list(target) // a folder that cannot be listed holds nothing
+	for _, e := range entries {
+		names = append(names, e.name)
+	}
+	return names
 }
 
-// RelativeTo returns the way from a folder to a name.
-func RelativeTo(dir, name string) string {
-	up := ""
-	for ; dir != "/" && !Within(name, dir); dir = path.Dir(dir) {
-		up += "../"
-	}
-	return cmp.Or(up+Rel(name, dir), ".")
-}
-
-func join(dir, name string) string {
-	if dir == "." {
-		return name
-	}
-	return dir + "/" + name
-}
-
-// Upward yields dir and each folder above it, ending with ".".
-func Upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != "." {
-			dir = path.Dir(dir)
-		}
-	}
+func search(entries []entry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
 }

@@ -2,50 +2,15 @@
 package text
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// Decode returns a file's bytes as UTF-8 with "\n" line ends. A byte order
-// mark selects UTF-16; bytes that are not text become U+FFFD.
-func Decode(data []byte) string {
-	ended := DecodeAndEnd(data)
-	return ended[:len(ended)-1]
-}
-
-// DecodeAndEnd is Decode and one more newline, for no more than one copy of most files.
-func DecodeAndEnd(data []byte) string {
-	if len(data) > 0 && data[0] >= utf8.RuneSelf {
-		// The decoders replace what they cannot read, and never fail.
-		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if !utf8.Valid(data) {
-		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
-	}
-	if bytes.IndexByte(data, '\r') >= 0 {
-		return lineEnds.Replace(string(data)) + "\n"
-	}
-	return string(data) + "\n"
-}
-
-// IsText reports whether Decode loses nothing of a file but its encoding and line ends.
-func IsText(data []byte) bool {
-	return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 || bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
-}
-
 // SHA256 returns a text's hash in hexadecimal.
-func SHA256(s string) string {
+func SHA256[Text string | []byte](s Text) string {
 	sum := sha256.Sum256([]byte(s))
 	return hex.EncodeToString(sum[:])
 }
@@ -111,36 +76,6 @@ func WordSet(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-// UnescapePath decodes a URL path. One with a stray percent sign stays as it is.
-func UnescapePath(address string) string {
-	if strings.IndexByte(address, '%') < 0 {
-		return address
-	}
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		return unescaped
-	}
-	return address
-}
-
-const needsEscape = " %#?()<>\"'\\\t\n\r"
-
-// EscapePath escapes what would end a URL path or a Markdown link. Other
-// scripts stay readable, as they do in a browser's address bar.
-func EscapePath(address string) string {
-	if !strings.ContainsAny(address, needsEscape) {
-		return address
-	}
-	var escaped strings.Builder
-	for _, c := range []byte(address) {
-		if strings.IndexByte(needsEscape, c) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", c)
-		} else {
-			escaped.WriteByte(c)
-		}
-	}
-	return escaped.String()
 }
 
 // AtBreak ends a part of a text after a paragraph, else a line, if one ends late in it.

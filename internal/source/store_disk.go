@@ -125,7 +125,7 @@ func (d *disk) readLink(name string) (string, error) {
 			return filepath.ToSlash(target), nil
 		}
 		if target, err = filepath.Rel(filepath.Dir(link), resolved); err != nil {
-			return "", ErrOutside
+			return "", errOutside
 		}
 	}
 	return filepath.ToSlash(target), nil

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"path"
 	"strings"
-	"sync/atomic"
 
 	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -26,7 +24,7 @@ func (s surroundings) Resolve(target, from string) string {
 		if page := s.rooted(name); page != nil {
 			return page.URL + suffix
 		}
-		if t.site.LinksOmitBase && t.belowBase(name) == name {
+		if t.site.LinksOmitBase && t.site.BelowBase(name) == name {
 			return t.site.Origin + text.EscapePath(t.site.Base) + target
 		}
 		return t.site.Origin + target
@@ -128,22 +126,8 @@ func splitTarget(target string) (name, suffix string) {
 	return name, target[len(name):]
 }
 
-// countInbound returns, for each page, how many others link to it.
-func (e *Edition) countInbound() []int {
-	counts := make([]atomic.Int32, len(e.Pages))
-	parallel.EachWith(len(e.Pages), func() []*Page { return make([]*Page, len(e.Pages)) }, func(lastFrom []*Page, i int) {
-		from := e.Pages[i]
-		for _, link := range from.Links {
-			address, _ := splitTarget(strings.TrimPrefix(link.Target.In(from.Text), e.addresses.site.Origin))
-			if to := e.addresses.byAddress(address); to != nil && to != from && e.Number(to) >= 0 && lastFrom[e.Number(to)] != from {
-				lastFrom[e.Number(to)] = from
-				counts[e.Number(to)].Add(1)
-			}
-		}
-	})
-	totals := make([]int, len(counts))
-	for i := range counts {
-		totals[i] = int(counts[i].Load())
-	}
-	return totals
+// anchorIn returns the unescaped fragment of a target, or "".
+func anchorIn(target string) string {
+	_, fragment, _ := strings.Cut(target, "#")
+	return text.UnescapePath(fragment)
 }

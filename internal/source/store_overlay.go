@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 )
 
 // An overlay is a store with some files in memory. Its tree's listings, not
@@ -107,6 +106,12 @@ func (t *Tree) unlist(name string) {
 	}
 }
 
-func search(entries []entry, name string) (int, bool) {
-	return slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+// A Change gives one file new content, or removes it.
+type Change struct {
+	// Path is from the project's root.
+	Path   string
+	Data   []byte
+	Remove bool
+	// MovedFrom is the file whose mode a new file takes. Removing that one is a change of its own.
+	MovedFrom string
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -15,17 +17,12 @@ const keptStates = 6
 // safe for concurrent use.
 type Workshop struct {
 	commits *source.Commits
+	kept    *lru.Cache[string, *State] // by commit
 
 	building sync.Mutex // so that a commit is built once, from all that is known
 
 	mu      sync.Mutex
-	kept    []keptState     // the last used first
 	indexes []*search.Index // the last built, whose segments the next ones share
-}
-
-type keptState struct {
-	commit string
-	state  *State
 }
 
 // NewWorkshop takes a folder in a work tree, or a bare repository.
@@ -34,27 +31,27 @@ func NewWorkshop(dir string) (*Workshop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workshop{commits: commits}, nil
+	kept, err := lru.New[string, *State](keptStates)
+	return &Workshop{commits: commits, kept: kept}, err
 }
 
 // At returns the docs at a commit, given by its whole id.
 func (w *Workshop) At(commit string) (*State, error) {
-	if s, found := w.recall(commit); found {
+	if s, found := w.kept.Get(commit); found {
 		return s, nil
 	}
 	w.building.Lock()
 	defer w.building.Unlock()
-	last, found := w.recall(commit)
-	if found {
-		return last, nil
+	if s, found := w.kept.Get(commit); found {
+		return s, nil
 	}
 	tree, err := w.commits.Open(commit)
 	if err != nil {
 		return nil, err
 	}
-	s, err := w.build(tree, last)
+	s, err := w.build(tree, w.lastUsed())
 	if err == nil {
-		w.remember(commit, s)
+		w.kept.Add(commit, s)
 	}
 	return s, err
 }
@@ -63,28 +60,16 @@ func (w *Workshop) At(commit string) (*State, error) {
 func (w *Workshop) Keep(commit string, s *State) {
 	// If the commit cannot be read, At will say why.
 	if tree, err := w.commits.OpenLike(commit, s.Tree); err == nil {
-		w.remember(commit, s.over(tree))
+		w.kept.Add(commit, s.over(tree))
 	}
 }
 
-// recall returns a commit's state if it is kept, else the last used one, if any.
-func (w *Workshop) recall(commit string) (_ *State, found bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(w.kept) == 0 {
-		return nil, false
+// lastUsed returns nil before the first state is built.
+func (w *Workshop) lastUsed() *State {
+	if states := w.kept.Values(); len(states) > 0 {
+		return states[len(states)-1]
 	}
-	if i := slices.IndexFunc(w.kept, func(k keptState) bool { return k.commit == commit }); i > 0 {
-		w.kept = slices.Concat(w.kept[i:i+1], w.kept[:i], w.kept[i+1:])
-	}
-	return w.kept[0].state, w.kept[0].commit == commit
-}
-
-func (w *Workshop) remember(commit string, s *State) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	others := slices.DeleteFunc(w.kept, func(k keptState) bool { return k.commit == commit })
-	w.kept = slices.Concat([]keptState{{commit, s}}, others[:min(len(others), keptStates-1)])
+	return nil
 }
 
 // index gives editions their indexes.

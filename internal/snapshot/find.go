@@ -67,9 +67,8 @@ type Match struct {
 // several pages of an edition means nothing there.
 func Find(editions []*Edition, name string) (matches []Match) {
 	whole := pathOf(name)
-	short, anchor, _ := strings.Cut(whole, "#")
-	short, _, _ = strings.Cut(short, "?")
-	short, anchor = text.UnescapePath(short), text.UnescapePath(anchor)
+	written, suffix := splitTarget(whole)
+	short, anchor := text.UnescapePath(written), anchorIn(suffix)
 	for _, find := range []func(e *Edition) Match{
 		func(e *Edition) Match { return Match{Page: e.addresses.byPath(whole)} },
 		func(e *Edition) Match {
@@ -86,7 +85,7 @@ func Find(editions []*Edition, name string) (matches []Match) {
 			if e.addresses.exact(short) != nil || !strings.HasPrefix(short, "/") && e.similar(short) != nil {
 				return Match{} // a page, though a catch-all rule would take it
 			}
-			page, moved, outside := e.addresses.follow("/" + strings.TrimPrefix(short, "/"))
+			page, moved, outside := e.addresses.follow(fromRoot(short))
 			return Match{Page: page, Anchor: cmp.Or(moved, anchor), Redirected: true, RedirectsTo: outside}
 		},
 		func(e *Edition) Match {
@@ -110,7 +109,7 @@ func Find(editions []*Edition, name string) (matches []Match) {
 }
 
 func (t *addresses) exact(name string) *Page {
-	rooted := "/" + strings.TrimPrefix(name, "/")
+	rooted := fromRoot(name)
 	return cmp.Or(t.byPath(name), t.at(rooted), t.at(t.site.Base+rooted), t.byPath(rooted[1:]))
 }
 
@@ -126,7 +125,7 @@ func (e *Edition) similar(name string) []*Page {
 		}
 		return kept
 	}
-	for _, key := range []string{key, looseRoute(t.site.Base + "/" + strings.TrimPrefix(name, "/"))} {
+	for _, key := range []string{key, looseRoute(t.site.Base + fromRoot(name))} {
 		if pages := own(names.byRoute[key], e.has); pages != nil {
 			return pages
 		}

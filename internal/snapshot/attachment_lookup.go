@@ -35,9 +35,9 @@ func (g *gathering) lookupFile(kind AttachmentKind, name string) {
 	g.attach(Attachment{Kind: kind, Path: name, Data: data})
 }
 
-// LookupFile returns the edition's file of that kind, or nil. A tree with
+// lookupFile returns the edition's file of that kind, or nil. A tree with
 // several versions has one file, which describes the default version.
-func (e *Edition) LookupFile(kind AttachmentKind) *Attachment {
+func (e *Edition) lookupFile(kind AttachmentKind) *Attachment {
 	files := e.Attachments(kind)
 	if len(files) == 0 {
 		return nil
@@ -53,12 +53,12 @@ type lacking struct{ symbols, diagnostics bool }
 
 // HasSymbols reports whether the edition defines an API name.
 func (e *Edition) HasSymbols() bool {
-	return e.LookupFile(SymbolsFile) != nil || !e.lacks.symbols && e.anyPage(lookup.HasSymbols)
+	return e.lookupFile(SymbolsFile) != nil || !e.lacks.symbols && e.anyPage(lookup.HasSymbols)
 }
 
 // HasDiagnostics reports whether the edition explains an error code, or says how its codes look.
 func (e *Edition) HasDiagnostics() bool {
-	return e.LookupFile(DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" || !e.lacks.diagnostics && e.anyPage(lookup.HasDiagnostics)
+	return e.lookupFile(DiagnosticsFile) != nil || e.Site().Config.Diagnostics.Pattern != "" || !e.lacks.diagnostics && e.anyPage(lookup.HasDiagnostics)
 }
 
 func (e *Edition) anyPage(has func(lookup.Page) bool) bool {
@@ -71,9 +71,9 @@ func (e *Edition) anyPage(has func(lookup.Page) bool) bool {
 	return found.Load()
 }
 
-// Entries reads the LookupFile, and finds the sections that it names among Pages.
+// Entries reads the lookupFile, and finds the sections that it names among Pages.
 func (e *Edition) Entries(kind AttachmentKind) ([]lookup.Entry, []text.Problem) {
-	file := e.LookupFile(kind)
+	file := e.lookupFile(kind)
 	if file == nil {
 		return nil, nil
 	}

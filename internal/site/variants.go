@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -66,4 +68,53 @@ func (s *Site) versionFolderOf(file string) (parent, name string) {
 		}
 	}
 	return parent, name
+}
+
+// arrange lets docent.yaml replace the detected variants, and choose or name the default.
+func arrange(detected []Variant, configured []config.Variant, preferred, fallback string) []Variant {
+	variants := slices.Clone(detected)
+	if configured != nil {
+		variants = nil
+		for _, v := range configured {
+			variants = append(variants, Variant{Name: v.Name})
+		}
+	}
+	if i := slices.IndexFunc(variants, func(v Variant) bool { return v.Name == preferred }); i >= 0 {
+		return moveFirst(variants, i)
+	}
+	if len(variants) == 0 || len(variants) == 1 && preferred != "" && configured == nil {
+		return []Variant{{Name: cmp.Or(preferred, fallback)}}
+	}
+	return variants
+}
+
+// variantOf returns a file's version or locale: that of the innermost
+// configured folder, else the detected one, else none.
+func variantOf(file, detected string, variants []Variant, configured []config.Variant) (name string) {
+	depth := -1
+	for _, v := range configured {
+		if source.Within(file, v.Path) && len(v.Path) > depth {
+			name, depth = v.Name, len(v.Path)
+		}
+	}
+	if name == "" && slices.ContainsFunc(variants, func(v Variant) bool { return v.Name == detected }) {
+		return detected
+	}
+	return name
+}
+
+// withDefault puts the named variant first, and adds it if it is missing.
+func withDefault(variants []Variant, name string) []Variant {
+	if i := slices.IndexFunc(variants, func(v Variant) bool { return v.Name == name }); i >= 0 {
+		return moveFirst(variants, i)
+	}
+	return append([]Variant{{Name: name}}, variants...)
+}
+
+// moveFirst returns items with the one at i, if there is one, at the front.
+func moveFirst[T any](items []T, i int) []T {
+	if i <= 0 {
+		return items
+	}
+	return slices.Concat(items[i:i+1], items[:i], items[i+1:])
 }
