@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,8 +19,6 @@ const steps = `1. Search: get_context answers a question in one call; search_doc
 2. Read: get_sections or read_page before you rely on a snippet. Pass nextOffset or nextCursor back to continue.
 3. Cite the url or section id of what you used. Each reply's provenance names the version and commit. Say so when the docs do not cover something. If the user is on another version, pass it as version: otherScopes in list_docs has those that are served.`
 
-var toolName = regexp.MustCompile(`[a-z]+_[a-z_]+`)
-
 // instructions keeps its own part short, since some clients cut at 2 KB and
 // the site's part comes after it.
 func instructions(s snapshot.About, takesFeedback bool) string {
@@ -31,7 +28,7 @@ func instructions(s snapshot.About, takesFeedback bool) string {
 		out.WriteString(" " + text.Shorten(text.OneLine(s.Description), 160))
 	}
 	out.WriteString(" Prefer it to what you remember.\n")
-	if slices.ContainsFunc(toolName.FindAllString(steps, -1), s.Tools.Off) {
+	if namesToolOff(steps, s.Tools) {
 		out.WriteString("Search, read what you rely on, and cite its url. Each reply's provenance names the version and commit.")
 	} else {
 		out.WriteString(steps)

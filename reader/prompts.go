@@ -14,7 +14,7 @@ func (s *Server) addPrompts() {
 		Arguments: []*mcp.PromptArgument{{Name: "question", Description: "What you want to know.", Required: true}},
 	}, `Answer the question below from the documentation of %s.
 
-1. Call get_context with the question. If that does not settle it, try search_docs with other words, then read the best hits with get_sections or read_page.
+1. Look the question up. One call of get_context often settles it. Otherwise search with other words, and read the best hits. Use search_docs to search. Use get_sections or read_page to read.
 2. Answer only from what you read, and cite the url or section id of each claim.
 3. Name the version from the replies' provenance. If the docs do not cover the question, say so.`)
 
@@ -24,11 +24,14 @@ func (s *Server) addPrompts() {
 	}, `Carry out the task below as the documentation of %s prescribes.
 
 1. Find out which version the project uses, and compare it with the provenance of the docs' replies. Say so if they differ.
-2. Find the relevant pages with search_docs, and read them, with their prerequisites, before you write code.
+2. Find the relevant pages and read them, with their prerequisites, before you write code. Start with search_docs.
 3. Take names, options and commands from the docs, not from memory.
 4. Verify the result the way the docs describe, and list the urls that you relied on.`)
 }
 
 func (s *Server) addPrompt(prompt mcp.Prompt, steps string) {
-	mcpserver.AddPrompt(s.mcp, prompt, func() string { return fmt.Sprintf(steps, s.live.About().Name) })
+	mcpserver.AddPrompt(s.mcp, prompt, func() string {
+		about := s.live.About()
+		return fmt.Sprintf(withoutToolsOff(steps, about.Tools), about.Name)
+	})
 }

@@ -1,12 +1,14 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 )
@@ -81,6 +83,7 @@ type offer struct {
 	names          []string
 	unlisted       []string // callable all the same
 	requireVersion bool
+	switches       config.Tools
 	// There is more than one of these:
 	projects, locales bool
 }
@@ -97,7 +100,7 @@ func (s *Server) offerTools(snap *snapshot.Snapshot) {
 
 // register needs the lock offering.
 func (s *Server) register(next *offer, about snapshot.About) {
-	next.requireVersion = about.RequireVersion
+	next.requireVersion, next.switches = about.RequireVersion, about.Tools
 	next.unlisted = slices.DeleteFunc(slices.Clone(s.promised), func(name string) bool { return slices.Contains(next.names, name) })
 	if s.inbox != nil && !about.Tools.Off(submitFeedbackTool.Name) {
 		next.names = append(next.names, submitFeedbackTool.Name)
@@ -124,6 +127,7 @@ func (s *Server) register(next *offer, about snapshot.About) {
 // addTool holds the rules that the public tools share: a call sees one
 // snapshot, its pins are checked, and its reply says where it comes from.
 func addTool[Args scoped, Reply stampable](s *Server, tool mcpserver.Tool, handle func(context.Context, view, Args) (Reply, error)) *mcp.Tool {
+	tool.Description = cmp.Or(withoutToolsOff(tool.Description, s.offered.switches), tool.Title)
 	if s.offered.requireVersion && (*new(Args)).scope().pinnable {
 		tool.Require = []string{"version"}
 	}
