@@ -68,7 +68,7 @@ func (s *Server) outcomeOf(tool string, result mcp.Result) outcome {
 
 // audit logs a call of a tool that changes something. Of its arguments it has only the branch.
 func (s *Server) audit(ctx context.Context, tool string, arguments json.RawMessage, o outcome) {
-	if !s.changes[tool] && tool != publishTool.Name {
+	if !s.changes(tool) && tool != publishTool.Name {
 		return
 	}
 	fields := []any{"via", "stdio", "who", "operator"}

@@ -76,8 +76,7 @@ type Server struct {
 	mcp      *mcp.Server
 	gate     *auth.Gate // nil without Options.Auth
 	place    place
-	// changes says by a tool's name whether it changes anything.
-	changes map[string]bool
+	tools    []*mcp.Tool
 
 	// turns has a channel for each branch, held by whoever writes it. It only
 	// saves this process's writers from retrying: git's lock is the guard.
@@ -96,7 +95,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 			return nil, err
 		}
 	}
-	s := &Server{options: options, changes: map[string]bool{}}
+	s := &Server{options: options}
 	if err := s.openGate(); err != nil {
 		return nil, err
 	}

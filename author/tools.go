@@ -2,6 +2,9 @@ package author
 
 import (
 	"context"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
 )
@@ -33,11 +36,15 @@ func (s *Server) addTools() {
 
 // addTool holds the rules that the authoring tools share.
 func addTool[Args, Reply any](s *Server, tool mcpserver.Tool, handle func(context.Context, *Args) (Reply, error)) {
-	s.changes[tool.Name] = tool.Effect != mcpserver.Reads
-	mcpserver.Add(s.mcp, tool, func(ctx context.Context, args *Args) (Reply, error) {
+	s.tools = append(s.tools, mcpserver.Add(s.mcp, tool, func(ctx context.Context, args *Args) (Reply, error) {
 		reply, err := handle(ctx, args)
 		return reply, asFailure(err)
-	})
+	}))
+}
+
+// changes reports whether a tool writes or publishes.
+func (s *Server) changes(name string) bool {
+	return slices.ContainsFunc(s.tools, func(tool *mcp.Tool) bool { return tool.Name == name && !tool.Annotations.ReadOnlyHint })
 }
 
 // onBranch is the argument of a tool that reads.

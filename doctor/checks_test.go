@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,9 +8,8 @@ import (
 	"testing"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/golden"
 )
-
-var update = flag.Bool("update", false, `rewrite the "want" files of testdata and the manual's table of checks`)
 
 // TestFixtures runs doctor on each site in testdata, as saved on any system,
 // and compares the findings of the check that it is named after (CHECK.txtar
@@ -28,7 +26,7 @@ func TestFixtures(t *testing.T) {
 			site, want, _ := strings.Cut(string(archive), "-- want --\n")
 			files := fixture.Archive(site)
 			got := findingsOf(run(t, Options{Source: fixture.Dir(t, files)}), check)
-			if *update {
+			if *golden.Update {
 				fixture.Write(t, ".", fixture.Files{name: site + "-- want --\n" + got})
 			} else if got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)

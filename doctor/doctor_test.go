@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/golden"
 )
 
 // places lists where the errors and warnings of a report are.
@@ -169,21 +170,12 @@ func TestFormatsKeepAPagesTextInert(t *testing.T) {
 }
 
 func TestManualListsEveryCheck(t *testing.T) {
-	const name, header = "../docs/checks.md", "| Check | Severity | It reports that |\n|---|---|---|\n"
-	table := header
+	table := golden.Header("Check", "Severity", "It reports that")
 	for _, c := range checks() {
 		if c.hint == "" || c.summary == "" || c.severity == "" || strings.Contains(table, "`"+c.name+"` |") {
 			t.Errorf("the check %q needs a name of its own, a summary, a severity and a hint", c.name)
 		}
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", c.name, c.severity, c.summary)
+		table += golden.Row("`"+c.name+"`", string(c.severity), c.summary)
 	}
-	manual, err := os.ReadFile(name)
-	fixture.Must(t, err)
-	before, rest, _ := strings.Cut(string(manual), header)
-	_, after, _ := strings.Cut(rest, "\n\n")
-	if want := before + table + "\n" + after; *update {
-		fixture.Write(t, ".", fixture.Files{name: want})
-	} else if want != string(manual) {
-		t.Error("the manual's table of checks is out of date; run go test ./doctor -run Manual -update")
-	}
+	golden.Part(t, "../docs/checks.md", "checks", table)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/golden"
 )
 
 func build(t *testing.T) (binary string) {
@@ -21,8 +21,6 @@ func build(t *testing.T) (binary string) {
 	return binary
 }
 
-var update = flag.Bool("update", false, "rewrite the scores that the fixture expects")
-
 // A change to the ranking shows as a change to the committed scores.
 func TestQualityIsAsCommitted(t *testing.T) {
 	archive, err := os.ReadFile("testdata/kiln.txtar")
@@ -30,7 +28,7 @@ func TestQualityIsAsCommitted(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Archive(string(archive)))
 	var out strings.Builder
 	fixture.Must(t, run(options{docent: build(t), corpus: dir, questions: filepath.Join(dir, "questions.jsonl"), misses: true}, &out))
-	if *update {
+	if *golden.Update {
 		fixture.Write(t, "testdata", fixture.Files{"kiln.txt": out.String()})
 	}
 	if want, _ := os.ReadFile("testdata/kiln.txt"); string(want) != out.String() {

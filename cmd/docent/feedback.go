@@ -96,7 +96,7 @@ func feedbackExportCommand() *cobra.Command {
   docent feedback export --format csv --status open`,
 		Args: needs(0, 1, "at most one folder"),
 	}
-	command.Flags().StringVar(&format, "format", "", "`jsonl|csv` (default: csv for a file that ends in .csv, else jsonl)")
+	command.Flags().StringVar(&format, "format", "", "write `jsonl|csv` (default: csv for a file that ends in .csv, else jsonl)")
 	command.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write")
 	choice, progress := addReportFilters(command, "all"), addRefreshFlags(command)
 	return onStore(command, func(ctx context.Context, call storeCall) error {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/docent-mcp/docent/doctor"
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -19,7 +21,7 @@ import (
 )
 
 func initCommand() *cobra.Command {
-	var dryRun bool
+	var dryRun, schema bool
 	command := &cobra.Command{
 		Use:   "init [FOLDER]",
 		Short: "Show what is detected, and write it as a commented docent.yaml",
@@ -27,9 +29,12 @@ func initCommand() *cobra.Command {
 versions and locales, and what it had to guess. Then write that as a docent.yaml
 whose settings are all comments, so that detection goes on until you override one.
 An existing docent.yaml is never changed.`,
-		Example: "  docent init\n  docent init website --dry-run",
+		Example: "  docent init\n  docent init website --dry-run\n  docent init --schema > docent.schema.json",
 		Args:    needs(0, 1, "at most one folder"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if schema {
+				return printSchema(command.OutOrStdout())
+			}
 			dir := strings.Join(args, "")
 			if dir == "" {
 				if dir, err = source.Discover(".", site.IsConfigured); err != nil {
@@ -42,7 +47,20 @@ An existing docent.yaml is never changed.`,
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the file instead of writing it")
+	command.Flags().BoolVar(&schema, "schema", false, "only print the JSON Schema of docent.yaml, for an editor")
 	return command
+}
+
+func printSchema(out io.Writer) error {
+	var checks []string
+	for _, check := range doctor.Checks() {
+		checks = append(checks, check.Name)
+	}
+	schema, err := config.Schema(site.Generators(), checks)
+	if err == nil {
+		_, err = out.Write(schema)
+	}
+	return err
 }
 
 func initialise(dir string, dryRun bool) (report string, err error) {

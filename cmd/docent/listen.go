@@ -37,7 +37,7 @@ func addListenFlags(command *cobra.Command) *listenFlags {
 	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxy", nil, "believe X-Forwarded-For from this `address or range`; repeatable")
 	flags.StringVar(&s.Rate, "rate", "", "`requests` that one client may send: 600/m, or off (default: 50/s; off on loopback without a proxy)")
 	flags.StringVar(&s.Metrics, "metrics", "", "serve Prometheus metrics at /metrics on this other `address`")
-	flags.StringVar(&s.LogFormat, "log-format", "", "`text|json` (default: text)")
+	flags.StringVar(&s.LogFormat, "log-format", "", "log as `text|json` (default: text)")
 	flags.BoolVar(&s.AccessLog, "access-log", false, "log each request, by its route's name")
 	flags.StringVar(&s.ShutdownDelay, "shutdown-delay", "", "after a signal, fail /readyz but serve for this `time` (default: 5s; 0s on loopback or a terminal)")
 	return f

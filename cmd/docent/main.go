@@ -25,14 +25,7 @@ func main() {
 	os.Exit(run())
 }
 
-func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-
-	storeInEnvironment() // before any program is started
-
-	started := false
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "docent",
 		Short: "Serve your Markdown docs to AI agents over MCP",
@@ -41,15 +34,25 @@ func run() int {
   docent serve ./docs --http 8080      serve http://127.0.0.1:8080/mcp
   docent search "rotate keys"          see what an agent would find
   docent read /guide/install           see what it would read`,
-		Version:          release(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+		Version:       release(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate(versionLine())
 	root.AddCommand(serveCommand(), authorCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), feedbackCommand(), versionCommand())
 	addCompletions(root)
+	return root
+}
 
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	storeInEnvironment() // before any program is started
+
+	root, started := rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0

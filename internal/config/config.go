@@ -1,4 +1,4 @@
-// Package config reads docent.yaml, the optional file that describes a set of docs.
+// Package config reads docent.yaml, the optional file that describes a set of docs, and the operator's file.
 package config
 
 import (
@@ -15,6 +15,8 @@ import (
 // FileNames are the names that the file may have.
 var FileNames = []string{"docent.yaml", "docent.yml"}
 
+var severities = []string{"error", "warning", "note", "off"}
+
 const (
 	// Format is the newest version of the file's format.
 	Format = 1
@@ -23,45 +25,42 @@ const (
 )
 
 // Config is the content of docent.yaml. An empty field leaves the matter to detection.
+// [Keys] explains the tags.
 type Config struct {
-	Format         int        `yaml:"format"`
-	Name           string     `yaml:"name"`
-	Description    string     `yaml:"description"`
-	Instructions   string     `yaml:"instructions"`
-	Root           string     `yaml:"root"`
-	URL            string     `yaml:"url"`
-	Repository     string     `yaml:"repository"`
-	Exclude        []string   `yaml:"exclude"`
-	Version        string     `yaml:"version"`
-	RequireVersion bool       `yaml:"require_version"`
-	Generator      string     `yaml:"generator"`
-	Versions       []Variant  `yaml:"versions"`
-	Tags           []string   `yaml:"tags"`
-	Locale         string     `yaml:"locale"`
-	Locales        []Variant  `yaml:"locales"`
-	Redirects      []Redirect `yaml:"redirects"`
-	Projects       []Project  `yaml:"projects"`
-	// Checks sets the severity of doctor's checks, by name.
-	Checks        map[string]string `yaml:"checks"`
-	GoldenQueries []GoldenQuery     `yaml:"golden_queries"`
+	Format         int               `yaml:"format" help:"The version of this file's format." default:"1"`
+	Name           string            `yaml:"name" help:"What the docs are called in the server's instructions." default:"the site's, else the repository's or folder's"`
+	Description    string            `yaml:"description" help:"One sentence about the docs."`
+	Instructions   string            `yaml:"instructions" help:"Up to 4,000 characters for agents, after Docent's own."`
+	Root           string            `yaml:"root" help:"The content root. It must be inside the project." default:"the generator's, else docs, else this file's folder"`
+	URL            string            `yaml:"url" help:"Where the site is published. It makes addresses absolute." default:"the generator's"`
+	Repository     string            `yaml:"repository" help:"The repository's web address, for sourceUrl." default:"the git remote"`
+	Exclude        []string          `yaml:"exclude" help:"Files to withhold: patterns as in .gitignore, from the content root or from this file's folder."`
+	Version        string            `yaml:"version" help:"The default version or, if there is only one, its name." default:"the site's, else current"`
+	RequireVersion bool              `yaml:"require_version" help:"Every tool call must name the version." default:"false"`
+	Generator      string            `yaml:"generator" help:"Whose rules apply, or plain for none." default:"detected" see:"generators.md"`
+	Versions       []Variant         `yaml:"versions" help:"The versions, the default first. An empty list turns the detected ones off." default:"the site's" see:"configuration.md#versions-and-locales"`
+	Tags           []string          `yaml:"tags" help:"Patterns of git tags to serve as versions." see:"versions.md#tag-patterns"`
+	Locale         string            `yaml:"locale" help:"The default locale or, if there is only one, its language." default:"the site's, else en"`
+	Locales        []Variant         `yaml:"locales" help:"The locales, the default first." default:"the site's" see:"configuration.md#versions-and-locales"`
+	Redirects      []Redirect        `yaml:"redirects" help:"Old addresses, tried before the site's own redirects."`
+	Projects       []Project         `yaml:"projects" help:"Several sets of docs in one repository." see:"configuration.md#several-projects"`
+	Checks         map[string]string `yaml:"checks" help:"The severity of doctor's checks, by name: error, warning, note or off." see:"checks.md"`
+	GoldenQueries  []GoldenQuery     `yaml:"golden_queries" help:"Questions whose answers must stay easy to find." see:"checks.md#golden-queries"`
 
-	MCP MCP `yaml:"mcp"`
-	// Tools turns tools on or off, by name.
-	Tools       Tools       `yaml:"tools"`
-	Examples    []Example   `yaml:"examples"`
-	Symbols     Symbols     `yaml:"symbols"`
-	Diagnostics Diagnostics `yaml:"diagnostics"`
-	// Skills are folders, outside the content root, whose skills are published.
-	Skills []string `yaml:"skills"`
-	// OpenAPI names documents besides those in the content root.
-	OpenAPI []string `yaml:"openapi"`
+	MCP         MCP         `yaml:"mcp" help:"The MCP endpoint."`
+	Tools       Tools       `yaml:"tools" help:"Turns public tools on or off, by name." see:"tools.md#turning-tools-on-and-off"`
+	Examples    []Example   `yaml:"examples" help:"Folders of source files for get_example." see:"lookups.md#examples"`
+	Symbols     Symbols     `yaml:"symbols" help:"API names for get_symbol, besides those that the pages define." see:"lookups.md#the-symbols-file"`
+	Diagnostics Diagnostics `yaml:"diagnostics" help:"Error codes for get_diagnostic." see:"lookups.md#error-codes"`
+	Skills      []string    `yaml:"skills" help:"Folders of skills to publish, besides those in the content root." see:"skills.md"`
+	OpenAPI     []string    `yaml:"openapi" help:"OpenAPI files to serve, besides those in the content root." see:"openapi.md"`
 
 	keys map[string]int
 }
 
 // MCP has what the docs may say of the endpoint.
 type MCP struct {
-	Enabled *bool `yaml:"enabled"`
+	Enabled *bool `yaml:"enabled" help:"If false, only the agent files and pages are served over HTTP. It has no effect on standard input." default:"true"`
 }
 
 // Off reports whether the endpoint is turned off.
@@ -69,23 +68,20 @@ func (m MCP) Off() bool { return m.Enabled != nil && !*m.Enabled }
 
 // An Example is a folder of source files that agents may read.
 type Example struct {
-	Name        string `yaml:"name"`
-	Path        string `yaml:"path"`
-	Description string `yaml:"description"`
-	// Pages are the addresses or source paths of the pages that explain it.
-	Pages []string `yaml:"pages"`
+	Name        string   `yaml:"name" required:"true" help:"What agents ask for."`
+	Path        string   `yaml:"path" required:"true" help:"Its folder."`
+	Description string   `yaml:"description" help:"What it shows."`
+	Pages       []string `yaml:"pages" help:"The addresses or source paths of the pages that explain it."`
 }
 
 // A GoldenQuery is a question whose answer must stay easy to find.
 type GoldenQuery struct {
-	Query string `yaml:"query"`
-	// Expect is the page, or with an anchor the section, that answers it.
-	Expect string `yaml:"expect"`
-	// Within is the lowest rank that it may have; 0 means DefaultRank.
-	Within  int    `yaml:"within"`
-	Project string `yaml:"project"`
-	Version string `yaml:"version"`
-	Locale  string `yaml:"locale"`
+	Query   string `yaml:"query" required:"true" help:"What a reader would search for."`
+	Expect  string `yaml:"expect" required:"true" help:"The URL or source path of the page that answers it, with an anchor for a section."`
+	Within  int    `yaml:"within" max:"50" help:"The lowest rank that it may have, up to 50." default:"5"`
+	Project string `yaml:"project" help:"The project to ask."`
+	Version string `yaml:"version" help:"The version to ask." default:"the page's own"`
+	Locale  string `yaml:"locale" help:"The locale to ask." default:"the page's own"`
 }
 
 // DefaultRank is how high a golden query's answer must rank, unless it says.
@@ -96,22 +92,22 @@ func (c Config) Line(key string) int { return c.keys[key] }
 
 // A Variant is a version or a locale, and the folder of its pages.
 type Variant struct {
-	Name string `yaml:"name"`
-	Path string `yaml:"path"`
+	Name string `yaml:"name" required:"true" help:"What agents ask for."`
+	Path string `yaml:"path" required:"true" help:"The folder of its pages."`
 }
 
 // A Redirect sends an old address to a new one.
 type Redirect struct {
-	From string `yaml:"from"`
-	To   string `yaml:"to"`
+	From string `yaml:"from" required:"true" help:"A path that starts with a slash. It may have :name for a segment, and end in a star, bare or after :name."`
+	To   string `yaml:"to" required:"true" help:"The new address."`
 }
 
 // A Project is one of several sets of docs in a source.
 type Project struct {
-	Name        string `yaml:"name"`
-	Path        string `yaml:"path"`
-	Description string `yaml:"description"`
-	Draft       bool   `yaml:"draft"`
+	Name        string `yaml:"name" required:"true" help:"What agents ask for."`
+	Path        string `yaml:"path" required:"true" help:"Its folder, which is detected by itself and may have its own docent.yaml."`
+	Description string `yaml:"description" help:"One sentence about it."`
+	Draft       bool   `yaml:"draft" help:"Hides it entirely." default:"false"`
 }
 
 // Sets reports whether the file has a key.
@@ -161,7 +157,7 @@ func Parse(name, content string) (Config, error) {
 		}
 	}
 	for name, severity := range c.Checks {
-		if !slices.Contains([]string{"error", "warning", "note", "off"}, severity) {
+		if !slices.Contains(severities, severity) {
 			file.fault("checks."+name, fmt.Sprintf("%q is no severity; use error, warning, note or off", severity))
 		}
 	}

@@ -7,14 +7,13 @@ import (
 
 // Symbols adds to the API names that the pages define.
 type Symbols struct {
-	File string `yaml:"file"`
+	File string `yaml:"file" help:"A JSON or YAML list of names."`
 }
 
 // Diagnostics says what the error codes are.
 type Diagnostics struct {
-	File string `yaml:"file"`
-	// Pattern is a regular expression for one code, in place of the usual shapes.
-	Pattern string `yaml:"pattern"`
+	File    string `yaml:"file" help:"A JSON or YAML catalogue of codes."`
+	Pattern string `yaml:"pattern" help:"An RE2 expression for one whole code, in place of the usual shapes."`
 }
 
 // Regexp returns the pattern, or nil if there is none.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -101,12 +102,29 @@ func (f *file) decode(node *yaml.Node, value reflect.Value, key string) {
 	}
 }
 
+// Keys gives the keys of a struct of this package, each with its field. The
+// field's other tags describe it in the schema and the manual:
+//
+//	help     its meaning
+//	flag     in place of help, the flag that does the same
+//	default  what holds without it
+//	required "true" if it must be given
+//	max      a number's greatest value
+//	see      the manual's page about it
+func Keys(t reflect.Type) iter.Seq2[string, reflect.StructField] {
+	return func(yield func(string, reflect.StructField) bool) {
+		for _, field := range reflect.VisibleFields(t) {
+			if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" && !yield(name, field) {
+				return
+			}
+		}
+	}
+}
+
 func (f *file) decodeStruct(node *yaml.Node, value reflect.Value, parent string) {
 	fields := map[string][]int{}
-	for _, field := range reflect.VisibleFields(value.Type()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" {
-			fields[name] = field.Index
-		}
+	for name, field := range Keys(value.Type()) {
+		fields[name] = field.Index
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, line := pair[0].Value, pair[0].Line

@@ -54,35 +54,39 @@ func parametersOf(args reflect.Type, omit []string) (ps parameters) {
 	return ps
 }
 
-// A schema uses only what every client takes: one type for each value, no
+// A Schema uses only what every client takes: one type for each value, no
 // alternatives, and properties even where there are none.
-type schema struct {
+type Schema struct {
 	Type                 string            `json:"type"`
 	Description          string            `json:"description,omitempty"`
 	Enum                 []string          `json:"enum,omitempty"`
-	Properties           map[string]schema `json:"properties,omitzero"`
+	Properties           map[string]Schema `json:"properties,omitzero"`
 	Required             []string          `json:"required,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
-	Items                *schema           `json:"items,omitempty"`
+	Items                *Schema           `json:"items,omitempty"`
 	Default              int               `json:"default,omitempty"`
 	Maximum              int               `json:"maximum,omitempty"`
+
+	// Order and Limit, which is any parameter's max, are for the manual. They would only cost a client tokens.
+	Order []string `json:"-"`
+	Limit int      `json:"-"`
 }
 
-func (ps parameters) schema(alsoRequired []string) schema {
-	object := schema{Type: "object", Properties: map[string]schema{}, AdditionalProperties: new(false)}
+func (ps parameters) schema(alsoRequired []string) Schema {
+	object := Schema{Type: "object", Properties: map[string]Schema{}, AdditionalProperties: new(false)}
 	for _, p := range ps {
-		property := schema{Type: "string", Description: p.help, Enum: p.enum}
+		property := Schema{Type: "string", Description: p.help, Enum: p.enum, Limit: p.max}
 		switch p.kind {
 		case reflect.Int:
 			property.Type, property.Default, property.Maximum = "integer", p.fallback, p.max
 		case reflect.Bool:
 			property.Type = "boolean"
 		case reflect.Slice:
-			if property.Type, property.Items = "array", (&schema{Type: "string"}); p.items != nil {
+			if property.Type, property.Items = "array", (&Schema{Type: "string"}); p.items != nil {
 				property.Items = new(p.items.schema(nil))
 			}
 		}
-		object.Properties[p.name] = property
+		object.Properties[p.name], object.Order = property, append(object.Order, p.name)
 		if p.required || slices.Contains(alsoRequired, p.name) {
 			object.Required = append(object.Required, p.name)
 		}

@@ -2,7 +2,6 @@ package site_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -16,14 +15,13 @@ import (
 
 	"github.com/docent-mcp/docent/internal/amend"
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/golden"
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
-
-var update = flag.Bool("update", false, `rewrite the "want" files of testdata/amend`)
 
 // TestAmendments takes each site in testdata/amend through the lines of its
 // file "steps", and compares the bytes that change, the navigation and the
@@ -49,7 +47,7 @@ func TestAmendments(t *testing.T) {
 				}
 			}
 			got := runSteps(t, fixture.Dir(t, files), files["steps"], nil)
-			if *update {
+			if *golden.Update {
 				fixture.Must(t, os.WriteFile(name, txtar.Format(txtar.Parse([]byte(setup+"-- want --\n"+got))), 0o600))
 			} else if got != want {
 				t.Errorf("%s", diff.Diff("want", []byte(want), "got", []byte(got)))

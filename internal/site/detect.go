@@ -169,12 +169,8 @@ func (s *Site) loadGenerator(tree *source.Tree, dir, home string) error {
 	wanted := strings.ToLower(s.Config.Generator)
 	k, file := findGenerator(tree, dir, wanted)
 	if file == "" && wanted != "" && wanted != plainName {
-		names := []string{plainName}
-		for _, k := range kinds {
-			names = append(names, k.name)
-		}
 		return text.Problem{Path: s.ConfigPath, Line: s.Config.Line("generator"), Message: fmt.Sprintf(
-			`there is no configuration of a generator %q here; "generator" takes %s`, wanted, strings.Join(names, ", "))}
+			`there is no configuration of a generator %q here; "generator" takes %s`, wanted, strings.Join(Generators(), ", "))}
 	}
 	if file != "" && len(s.Config.Projects) == 0 {
 		loaded := *s

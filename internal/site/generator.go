@@ -20,6 +20,15 @@ var kinds = []kind{
 	mdbookKind,
 }
 
+// Generators are the values that "generator" takes in docent.yaml.
+func Generators() []string {
+	names := []string{plainName}
+	for _, k := range kinds {
+		names = append(names, k.name)
+	}
+	return names
+}
+
 // A kind is one site generator.
 type kind struct {
 	// name is its value of "generator" in docent.yaml.

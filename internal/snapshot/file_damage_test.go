@@ -15,7 +15,7 @@ import (
 )
 
 func TestEveryFlippedByteAndEveryTruncationIsRefused(t *testing.T) {
-	data := golden(t)
+	data := goldenBytes(t)
 	for at := range data {
 		for _, mask := range []byte{1, 0x20, 0x80, 0xFF} {
 			flipped := bytes.Clone(data)
@@ -31,9 +31,9 @@ func TestEveryFlippedByteAndEveryTruncationIsRefused(t *testing.T) {
 }
 
 func TestRefusalsNameTheFileAndTheNextStep(t *testing.T) {
-	data := golden(t)
+	data := goldenBytes(t)
 	altered := func(old, replacement string) []byte {
-		p, err := snapfile.Split(golden(t))
+		p, err := snapfile.Split(goldenBytes(t))
 		fixture.Must(t, err)
 		p.Pages = bytes.ReplaceAll(p.Pages, []byte(old), []byte(replacement))
 		data, err := p.Join()
@@ -101,7 +101,7 @@ func useForged(t *testing.T, pages, index []byte) (loads bool) {
 
 func currentParts(t testing.TB) snapfile.Parts {
 	t.Helper()
-	s, err := decode(golden(t), "")
+	s, err := decode(goldenBytes(t), "")
 	fixture.Must(t, err)
 	p, err := s.parts()
 	fixture.Must(t, err)
@@ -124,7 +124,7 @@ func TestForgedFilesStayWithinBounds(t *testing.T) {
 }
 
 func TestASmallFileCannotDescribeAHugeSnapshot(t *testing.T) {
-	r := loaded(t, golden(t), "").record()
+	r := loaded(t, goldenBytes(t), "").record()
 	r.sites[0].pages = append(r.sites[0].pages, slices.Repeat([]pageRecord{{content: 1, address: "/x", locale: "none"}}, 20_000)...)
 	r.projects[0].editions = slices.Repeat(r.projects[0].editions[1:], 20_000)
 	w := record.NewWriter()

@@ -127,7 +127,7 @@ const (
 	goldenFile = "testdata/format1.docent"
 )
 
-func golden(t testing.TB) []byte {
+func goldenBytes(t testing.TB) []byte {
 	t.Helper()
 	data, err := os.ReadFile(goldenFile)
 	fixture.Must(t, err)
@@ -135,7 +135,7 @@ func golden(t testing.TB) []byte {
 }
 
 func TestFirstFormatStillOpens(t *testing.T) {
-	s := loaded(t, golden(t), "")
+	s := loaded(t, goldenBytes(t), "")
 	page := Find(s.Editions, "/old")[0].Page
 	file, line := page.Position(int32(strings.Index(page.Text, "Shared")))
 	hits := s.Editions[0].Index.Search(search.Request{Query: "glazing", Limit: 1}).Hits
@@ -147,7 +147,7 @@ func TestFirstFormatStillOpens(t *testing.T) {
 
 func TestIndexVersionFollowsTheIndex(t *testing.T) {
 	byVersion := map[int]string{1: "f8e75ca5aa55862f", 2: "b4741d32d55e1cc9"}
-	p, err := loaded(t, golden(t), "").parts()
+	p, err := loaded(t, goldenBytes(t), "").parts()
 	fixture.Must(t, err)
 	if got := fmt.Sprintf("%x", sha256.Sum256(p.Index))[:16]; got != byVersion[search.StoredVersion] {
 		t.Errorf("the same pages now give the index %s: raise search.StoredVersion, and add the pair here", got)
@@ -155,9 +155,9 @@ func TestIndexVersionFollowsTheIndex(t *testing.T) {
 }
 
 func TestAnIndexThatCannotBeUsedIsRebuilt(t *testing.T) {
-	p, err := loaded(t, golden(t), "").parts()
+	p, err := loaded(t, goldenBytes(t), "").parts()
 	fixture.Must(t, err)
-	want := describeFully(loaded(t, golden(t), ""), "")
+	want := describeFully(loaded(t, goldenBytes(t), ""), "")
 	for _, other := range []snapfile.Parts{
 		{Manifest: p.Manifest, Pages: p.Pages, Index: bytes.ReplaceAll(p.Index, []byte("kiln"), []byte("kilo")), IndexVersion: p.IndexVersion + 1},
 		{Manifest: p.Manifest, Pages: p.Pages, Index: p.Index[:len(p.Index)/2], IndexVersion: p.IndexVersion},
@@ -170,13 +170,13 @@ func TestAnIndexThatCannotBeUsedIsRebuilt(t *testing.T) {
 }
 
 func TestStoredIndexesAreUsed(t *testing.T) {
-	p, err := loaded(t, golden(t), "").parts()
+	p, err := loaded(t, goldenBytes(t), "").parts()
 	fixture.Must(t, err)
 	p.Index = bytes.ReplaceAll(p.Index, []byte("tarbal"), []byte("tarbax"))
 	data, err := p.Join()
 	fixture.Must(t, err)
 	hits := loaded(t, data, "").Editions[0].Index.Search(search.Request{Query: "tarbax", Limit: 1}).Hits
-	want := loaded(t, golden(t), "").Editions[0].Index.Search(search.Request{Query: "tarball", Limit: 1}).Hits
+	want := loaded(t, goldenBytes(t), "").Editions[0].Index.Search(search.Request{Query: "tarball", Limit: 1}).Hits
 	if len(hits) != 1 || hits[0].Score != want[0].Score {
 		t.Errorf("got %d hits; the index was made anew", len(hits))
 	}

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -12,9 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/docent-mcp/docent/internal/fixture"
+	"github.com/docent-mcp/docent/internal/fixture/golden"
 )
-
-var update = flag.Bool("update", false, `rewrite the "want" files of testdata/sites`)
 
 // TestSites builds each site in testdata/sites, as saved on any system, and
 // compares it with the archive's file "want". Each line of its optional file
@@ -29,7 +27,7 @@ func TestSites(t *testing.T) {
 			fixture.Must(t, err)
 			files := fixture.Archive(string(txtar.Format(archive)))
 			got := describe(build(t, fixture.Dir(t, files)), files["visit"])
-			if *update {
+			if *golden.Update {
 				setFile(archive, "want", got)
 				fixture.Must(t, os.WriteFile(name, txtar.Format(archive), 0o600))
 			} else if got != files["want"] {
