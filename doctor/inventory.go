@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
-	"github.com/docent-mcp/docent/reader"
 )
 
 // An inventory is the pages of one edition, as a snapshot or a server's catalog has them.
 type inventory struct {
-	reader.CatalogEdition
+	catalog.Edition
 	pages []inventoryPage
 }
 
@@ -27,16 +27,12 @@ type inventoryPage struct {
 	sourceSHA256 string // nor this for any
 }
 
-func describeEdition(e *snapshot.Edition) reader.CatalogEdition {
-	return reader.CatalogEdition{Project: e.Project.Name, Version: e.Version.Name, Locale: e.Locale.Name, SourceRevision: e.Revision.Commit, Dirty: e.Revision.Dirty}
-}
-
 func inventoriesOf(snap *snapshot.Snapshot) (all []*inventory) {
 	for _, e := range snap.Editions {
-		inv := &inventory{CatalogEdition: describeEdition(e)}
+		inv := &inventory{Edition: catalog.EditionOf(e)}
 		for i, page := range slices.Concat(e.Pages, e.Unlisted) {
 			inv.pages = append(inv.pages, inventoryPage{
-				reader.HashURI(reader.PageURI(page.Address)), page.Path, page.Title, page.SHA256(), i >= len(e.Pages), page.SourceSHA256(),
+				catalog.Listed(page).Key(), page.Path, page.Title, page.SHA256(), i >= len(e.Pages), page.SourceSHA256(),
 			})
 		}
 		all = append(all, inv)
@@ -144,7 +140,7 @@ func (c *comparison) pages(own, copied inventoryPage) {
 
 // revisions says what is amiss with the commit that a copy names. Without a
 // commit on either side, there is nothing to compare.
-func (c *comparison) revisions(own, other reader.CatalogEdition, hint string) {
+func (c *comparison) revisions(own, other catalog.Edition, hint string) {
 	if other.Dirty {
 		c.report(Finding{Severity: Warning, Message: c.copy + " was built from files that were not committed", Hint: hint})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/reader"
@@ -110,7 +111,7 @@ func (p *probe) trySession(ctx context.Context, session *mcp.ClientSession, era 
 	samples := 1
 	if served == nil {
 		if served, err = p.compareCatalog(ctx, session); err != nil {
-			p.reportFailure("reading "+reader.CatalogURI, err)
+			p.reportFailure("reading "+catalog.URI, err)
 			return nil
 		}
 		samples = maxSamples

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/search"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -57,7 +58,7 @@ func (h *holdings) spread(n int) (samples []sample) {
 
 // compareCatalog reports each page that the server does not have as the snapshot does.
 func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) (*holdings, error) {
-	root, err := readCatalog(ctx, session, reader.CatalogURI)
+	root, err := readCatalog(ctx, session, catalog.URI)
 	if err != nil {
 		return nil, err
 	} else if len(root.Editions) == 0 {
@@ -68,7 +69,7 @@ func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) 
 	}
 	var theirs []*inventory
 	for _, edition := range root.Editions {
-		theirs = append(theirs, &inventory{CatalogEdition: edition})
+		theirs = append(theirs, &inventory{Edition: edition})
 	}
 	served := &holdings{buildHash: root.Provenance.BuildHash}
 	c := comparison{copy: "the server", original: "the source", report: p.report}
@@ -85,7 +86,7 @@ func (p *probe) compareCatalog(ctx context.Context, session *mcp.ClientSession) 
 				served.onTheWeb = served.spread(1)
 			}
 			if p.deployed {
-				c.revisions(own.CatalogEdition, other.CatalogEdition, "its answers cite that state; deploy from a clean checkout of this commit")
+				c.revisions(own.Edition, other.Edition, "its answers cite that state; deploy from a clean checkout of this commit")
 			}
 		}
 		c.editions(own, other)
@@ -108,37 +109,42 @@ func (h *holdings) noteAgreed(e *snapshot.Edition, own, other *inventory, chosen
 	}
 }
 
-func readCatalog(ctx context.Context, session *mcp.ClientSession, uri string) (catalog reader.Catalog, err error) {
+type catalogStretch struct {
+	catalog.Stretch
+	Provenance reader.Provenance
+}
+
+func readCatalog(ctx context.Context, session *mcp.ClientSession, uri string) (stretch catalogStretch, err error) {
 	result, err := session.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri})
 	if err != nil {
-		return catalog, err
+		return stretch, err
 	} else if len(result.Contents) != 1 || result.Contents[0] == nil {
-		return catalog, errors.New("the catalog is not one text")
+		return stretch, errors.New("the catalog is not one text")
 	}
-	return catalog, json.Unmarshal([]byte(result.Contents[0].Text), &catalog)
+	return stretch, json.Unmarshal([]byte(result.Contents[0].Text), &stretch)
 }
 
 // fill reads an edition's pages from the server, and returns the arguments that choose it there.
 func (inv *inventory) fill(ctx context.Context, session *mcp.ClientSession, buildHash string, most int) (chosen pins, err error) {
 	for _, uri := range []string{inv.URI, inv.UnlistedURI} {
 		for uri != "" {
-			catalog, err := readCatalog(ctx, session, uri)
+			stretch, err := readCatalog(ctx, session, uri)
 			switch {
 			case err != nil:
 				return chosen, err
-			case catalog.Provenance.BuildHash != buildHash:
+			case stretch.Provenance.BuildHash != buildHash:
 				return chosen, errors.New("the buildHash changed meanwhile, so it is reloading or its replicas differ")
-			case len(inv.pages)+len(catalog.Pages) > most:
+			case len(inv.pages)+len(stretch.Pages) > most:
 				return chosen, fmt.Errorf("the catalog has over %d pages more than the source", maxExtraPages)
-			case catalog.Next != "" && len(catalog.Pages) < fewestInStretch:
+			case stretch.Next != "" && len(stretch.Pages) < fewestInStretch:
 				return chosen, errors.New("the catalog goes on without listing its pages")
 			}
-			for _, page := range catalog.Pages {
+			for _, page := range stretch.Pages {
 				inv.pages = append(inv.pages, inventoryPage{
-					key: cmp.Or(page.URISHA256, reader.HashURI(page.URI)), path: page.Path, title: page.Title, sha256: page.SHA256, unlisted: page.URI == "",
+					key: page.Key(), path: page.Path, title: page.Title, sha256: page.SHA256, unlisted: page.URI == "",
 				})
 			}
-			uri, chosen = catalog.Next, pins{catalog.Provenance.Project, catalog.Provenance.Version, catalog.Provenance.Locale}
+			uri, chosen = stretch.Next, pins{stretch.Provenance.Project, stretch.Provenance.Version, stretch.Provenance.Locale}
 		}
 	}
 	return chosen, nil

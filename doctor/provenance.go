@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/snapfile"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
@@ -35,7 +36,7 @@ var provenanceCheck = &check{
 		}
 		c := comparison{copy: "the snapshot file", original: "the source", report: p.report}
 		if first := c.snapshots(original, file); first != nil {
-			c.revisions(describeEdition(p.snap.Editions[0]), first.CatalogEdition, buildCleanly)
+			c.revisions(catalog.EditionOf(p.snap.Editions[0]), first.Edition, buildCleanly)
 		}
 		return nil
 	},
@@ -80,7 +81,7 @@ func checkAgainstRepository(p *pass) {
 	commit := "commit " + shortCommit(revision.Commit)
 	fromCommit := comparison{copy: "the snapshot file", original: commit, report: p.report}
 	if revision.Dirty {
-		own := describeEdition(p.snap.Editions[0])
+		own := catalog.EditionOf(p.snap.Editions[0])
 		fromCommit.revisions(own, own, buildCleanly)
 		fromCommit.report = p.lessened(buildCleanly)
 	}

@@ -25,8 +25,8 @@ type getExampleArgs struct {
 	pins
 }
 
-// An ExampleSummary is an example without its files.
-type ExampleSummary struct {
+// An exampleSummary is an example without its files.
+type exampleSummary struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	// SHA256 covers the names and hashes of its files.
@@ -36,9 +36,9 @@ type ExampleSummary struct {
 }
 
 type getExampleReply struct {
-	*ExampleSummary
+	*exampleSummary
 	Files      []examplePart    `json:"files,omitzero"`
-	Examples   []ExampleSummary `json:"examples,omitzero"`
+	Examples   []exampleSummary `json:"examples,omitzero"`
 	NextCursor *string          `json:"nextCursor"`
 	stamped
 }
@@ -55,8 +55,8 @@ type examplePart struct {
 
 func hasExamples(e *snapshot.Edition) bool { return len(e.Attachments(snapshot.ExampleFile)) > 0 }
 
-func summarise(example snapshot.Example) ExampleSummary {
-	summary := ExampleSummary{Name: example.Name, Description: text.Shorten(example.Description, 300), FileCount: len(example.Files), Pages: []pageRef{}}
+func summarise(example snapshot.Example) exampleSummary {
+	summary := exampleSummary{Name: example.Name, Description: text.Shorten(example.Description, 300), FileCount: len(example.Files), Pages: []pageRef{}}
 	var sums strings.Builder
 	for _, file := range example.Files {
 		fmt.Fprintf(&sums, "%s  %s\n", file.SHA256(), file.Name)
@@ -74,7 +74,7 @@ func (v view) getExample(args getExampleArgs) (*getExampleReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, all := &getExampleReply{}, []ExampleSummary{}
+	reply, all := &getExampleReply{}, []exampleSummary{}
 	parts, _ := v.span("") // cannot fail without a prefix
 	for _, part := range parts {
 		for _, example := range part.Examples() {
@@ -108,7 +108,7 @@ func noSuch(noun, asked string, names []string, nextStep string) error {
 // fill pages through the files by characters. Each takes one place more, so that an empty one has a place too.
 func (r *getExampleReply) fill(example snapshot.Example, args getExampleArgs, p pager) error {
 	const perFile = 200 // what its name and hash add to the reply
-	r.ExampleSummary, r.Files = new(summarise(example)), []examplePart{}
+	r.exampleSummary, r.Files = new(summarise(example)), []examplePart{}
 	files := example.Files
 	if args.File != "" {
 		i := slices.IndexFunc(files, func(a *snapshot.Attachment) bool {
@@ -146,8 +146,8 @@ func (r *getExampleReply) fill(example snapshot.Example, args getExampleArgs, p 
 func (r *getExampleReply) Markdown() string {
 	var out strings.Builder
 	examples := r.Examples
-	if r.ExampleSummary != nil {
-		examples = []ExampleSummary{*r.ExampleSummary}
+	if r.exampleSummary != nil {
+		examples = []exampleSummary{*r.exampleSummary}
 	}
 	for _, e := range examples {
 		fmt.Fprintf(&out, "name: %s\ndescription: %s\nsha256: %s\nfileCount: %d\n", e.Name, e.Description, e.SHA256, e.FileCount)

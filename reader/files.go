@@ -51,7 +51,7 @@ func withWebsite(serve func(*Server, http.ResponseWriter, *http.Request, *websit
 
 func newFiles(snap *snapshot.Snapshot, place Place) *agentfiles.Site {
 	routes := Routes(place.Endpoint)
-	options := agentfiles.Options{Link: place.link, PageURI: PageURI, Taken: func(path string) bool {
+	options := agentfiles.Options{Link: place.link, Taken: func(path string) bool {
 		return slices.ContainsFunc(routes, func(r Route) bool {
 			return r.Kind != Pages && r.Path == path || r.Kind == Endpoint && r.Path+"/" == path
 		})

@@ -148,7 +148,7 @@ func TestAPageAsMarkdownIsTheOneThatToolsRead(t *testing.T) {
 	var manifest, catalog struct {
 		Pages []struct{ URI, SHA256 string }
 	}
-	resource, err := s.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: reader.CatalogURI})
+	resource, err := s.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "docs://catalog"})
 	fixture.Must(t, err)
 	fixture.Must(t, json.Unmarshal([]byte(resource.Contents[0].Text), &catalog))
 	fixture.Must(t, json.Unmarshal([]byte(s.file("/docs-manifest.json")), &manifest))

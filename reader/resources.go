@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
@@ -17,7 +18,7 @@ import (
 
 func (s *Server) addResources() {
 	s.mcp.AddResource(&mcp.Resource{
-		URI: CatalogURI, Name: "catalog", Title: "Catalog", MIMEType: "application/json",
+		URI: catalog.URI, Name: "catalog", Title: "Catalog", MIMEType: "application/json",
 		Description: "The docs' version, commit and pages, each with its hash and resource URI.",
 	}, s.resource(view.catalog))
 	s.mcp.AddResourceTemplate(&mcp.ResourceTemplate{
@@ -25,7 +26,7 @@ func (s *Server) addResources() {
 		Description: "One whole page as Markdown, by its URL path or source path.",
 	}, s.resource(view.pageResource))
 	s.mcp.AddResourceTemplate(&mcp.ResourceTemplate{
-		URITemplate: CatalogURI + "{?project,version,locale,unlisted,cursor}", Name: "catalog-continued", Title: "Catalog, continued", MIMEType: "application/json",
+		URITemplate: catalog.URI + "{?project,version,locale,unlisted,cursor}", Name: "catalog-continued", Title: "Catalog, continued", MIMEType: "application/json",
 		Description: `Another edition of the catalog, or its further pages; its "editions" and "next" give the URIs.`,
 	}, s.resource(view.catalog))
 }

@@ -68,7 +68,7 @@ func offeredWithContext[Args scoped, Reply stampable](wanted func(*snapshot.Snap
 	}}
 }
 
-// ToolNames are the tools that a server of the snapshot lists, besides the one for feedback.
+// ToolNames are the tools that a server of the snapshot lists, besides the one for feedback. It is for Docent's own checks.
 func ToolNames(snap *snapshot.Snapshot) (names []string) {
 	for _, tool := range publicTools() {
 		if !snap.Tools.Off(tool.name) && tool.wanted(snap) {

@@ -28,7 +28,7 @@ func siteOf(t *testing.T, files fixture.Files) *Site {
 	fixture.Must(t, err)
 	return New(snap, Options{
 		Link: func(route string) string { return "https://docs.test" + route }, Files: []string{IndexPath, FullPath, ManifestPath},
-		Taken: func(string) bool { return false }, PageURI: func(address string) string { return address },
+		Taken: func(string) bool { return false },
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docent-mcp/docent/internal/catalog"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -35,13 +36,8 @@ type manifestEdition struct {
 }
 
 type manifestPage struct {
-	URL       string `json:"url,omitempty"`
-	Path      string `json:"path,omitempty"`
-	Title     string `json:"title,omitempty"`
-	URI       string `json:"uri,omitempty"`
-	File      string `json:"file,omitempty"`
-	URISHA256 string `json:"uriSha256,omitempty"`
-	SHA256    string `json:"sha256"`
+	catalog.Page
+	File string `json:"file,omitempty"`
 }
 
 // An inventory is the files that an export writes.
@@ -88,13 +84,10 @@ func (s *Site) manifestEdition(e *snapshot.Edition) manifestEdition {
 		m.SourceRevision = &e.Revision.Commit
 	}
 	for _, page := range e.Pages {
-		m.Pages = append(m.Pages, manifestPage{
-			URL: page.URL, Path: page.Path, Title: page.Title, URI: s.options.PageURI(page.Address),
-			File: text.UnescapePath(s.Snapshot.MarkdownPath(e, page))[1:], SHA256: page.SHA256(),
-		})
+		m.Pages = append(m.Pages, manifestPage{catalog.Listed(page), text.UnescapePath(s.Snapshot.MarkdownPath(e, page))[1:]})
 	}
 	for _, page := range e.Unlisted {
-		m.Unlisted = append(m.Unlisted, manifestPage{URISHA256: text.SHA256(s.options.PageURI(page.Address)), SHA256: page.SHA256()})
+		m.Unlisted = append(m.Unlisted, manifestPage{Page: catalog.Unlisted(page)})
 	}
 	return m
 }

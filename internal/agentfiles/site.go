@@ -32,8 +32,6 @@ type Options struct {
 	Files []string
 	// Taken reports whether a path is that of a route other than a page's.
 	Taken func(path string) bool
-	// PageURI gives the name that the catalog has for an address.
-	PageURI func(address string) string
 }
 
 // A Site is the files of one snapshot. Each is made when it is first asked for.
