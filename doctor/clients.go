@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,28 +59,29 @@ func (f clientFile) check() {
 		}
 		return
 	}
-	entries, err := readers[f.host.Format](content)
-	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		f.fault(Error, syntax.line, syntax.Error(), "")
+	entries, err := f.host.Read(content)
+	if syntax, ok := errors.AsType[hosts.SyntaxError](err); ok {
+		f.fault(Error, syntax.Line, syntax.Error(), "")
 	}
-	entries = slices.DeleteFunc(entries, func(e clientEntry) bool { return e.Enabled != nil && !*e.Enabled })
-	f.checkCommands(slices.DeleteFunc(slices.Clone(entries), func(e clientEntry) bool { return !e.runsDocent() }))
+	entries = slices.DeleteFunc(entries, func(e hosts.Entry) bool { return e.Enabled != nil && !*e.Enabled })
+	f.checkCommands(slices.DeleteFunc(slices.Clone(entries), runsAnother))
 	if client, err := mcpclient.New(f.options.Endpoint, reader.EndpointPath, ""); err == nil {
 		f.checkURLs(entries, client.Endpoint)
 	}
 }
 
-var docentProgram = regexp.MustCompile(`(?i)(^|[/\\])docent(\.exe)?( [a-z]+( .*)?)?$`)
-
-func (e clientEntry) runsDocent() bool { return docentProgram.MatchString(e.Command) }
+func runsAnother(e hosts.Entry) bool {
+	runs, _ := hosts.RunsDocent(e.Command)
+	return !runs
+}
 
 // isRead reports an entry of ours that the host does not take as it is meant.
-func (f clientFile) isRead(e clientEntry) bool {
+func (f clientFile) isRead(e hosts.Entry) bool {
 	switch {
-	case e.table != f.host.Key:
-		f.fault(Error, e.line, fmt.Sprintf("%s does not look for this server here", f.host.Name), fmt.Sprintf("put it under %q", f.host.Key))
-	case e.mistyped:
-		f.fault(Error, e.line, "a value of this server has the wrong type", `"args" is a list of strings; "command", "cwd" and "url" are strings`)
+	case e.Table != f.host.Key:
+		f.fault(Error, e.Line, fmt.Sprintf("%s does not look for this server here", f.host.Name), fmt.Sprintf("put it under %q", f.host.Key))
+	case e.Mistyped:
+		f.fault(Error, e.Line, "a value of this server has the wrong type", `"args" is a list of strings; "command", "cwd" and "url" are strings`)
 	default:
 		return true
 	}
@@ -89,8 +89,8 @@ func (f clientFile) isRead(e clientEntry) bool {
 }
 
 // checkCommands lets a file have servers of other docs beside one of these.
-func (f clientFile) checkCommands(entries []clientEntry) {
-	var others []clientEntry
+func (f clientFile) checkCommands(entries []hosts.Entry) {
+	var others []hosts.Entry
 	found := false
 	for _, e := range entries {
 		if !f.isRead(e) {
@@ -104,7 +104,7 @@ func (f clientFile) checkCommands(entries []clientEntry) {
 	}
 	for _, e := range others {
 		if !found {
-			f.fault(Warning, e.line, "this server has other docs than these", f.sourceHint())
+			f.fault(Warning, e.Line, "this server has other docs than these", f.sourceHint())
 		}
 	}
 }
@@ -115,13 +115,13 @@ func (f clientFile) sourceHint() string {
 
 // servedFolder returns the project's folder that an entry serves, unless that
 // cannot be known from here, or the entry has a fault, which it reports.
-func (f clientFile) servedFolder(e clientEntry) (dir string, known bool) {
-	switch {
-	case docentProgram.FindStringSubmatch(e.Command)[3] != "":
-		f.fault(Warning, e.line, `this server's "command" has arguments in it, which most clients take for the program's name`, `move them to "args"`)
+func (f clientFile) servedFolder(e hosts.Entry) (dir string, known bool) {
+	switch _, withArguments := hosts.RunsDocent(e.Command); {
+	case withArguments:
+		f.fault(Warning, e.Line, `this server's "command" has arguments in it, which most clients take for the program's name`, `move them to "args"`)
 		return "", false
 	case len(e.Args) == 0 || !slices.Contains(serverCommands, e.Args[0]):
-		f.fault(Error, e.line, "this server runs docent without a command that speaks MCP", fmt.Sprintf(`start "args" with %q`, serverCommands[0]))
+		f.fault(Error, e.Line, "this server runs docent without a command that speaks MCP", fmt.Sprintf(`start "args" with %q`, serverCommands[0]))
 		return "", false
 	}
 	var sources []string
@@ -130,7 +130,7 @@ func (f clientFile) servedFolder(e clientEntry) (dir string, known bool) {
 		case !strings.HasPrefix(flag, "-"):
 			sources = append(sources, rest[0])
 		case flag == "--http":
-			f.fault(Error, e.line, "this server runs docent with --http, but the client talks to it on standard input", `remove --http, or give a "url" instead`)
+			f.fault(Error, e.Line, "this server runs docent with --http, but the client talks to it on standard input", `remove --http, or give a "url" instead`)
 			return "", false
 		case flag != "--ref":
 			return "", false // it may name further sources
@@ -139,7 +139,7 @@ func (f clientFile) servedFolder(e clientEntry) (dir string, known bool) {
 		}
 	}
 	if len(sources) > 1 {
-		f.fault(Error, e.line, "this server gives docent more than one source", f.sourceHint())
+		f.fault(Error, e.Line, "this server gives docent more than one source", f.sourceHint())
 		return "", false
 	}
 	if dir, known = f.resolve(f.dir, e.Cwd); known && len(sources) == 1 {
@@ -158,20 +158,23 @@ func (f clientFile) servedFolder(e clientEntry) (dir string, known bool) {
 }
 
 // checkAbsent passes a snapshot file, and what a build or an install may yet make.
-func (f clientFile) checkAbsent(e clientEntry, name string) {
+func (f clientFile) checkAbsent(e hosts.Entry, name string) {
 	_, _, err := f.tree.Read(name)
 	if errors.Is(err, fs.ErrNotExist) && path.Ext(name) == "" && !snapshot.IsBuilt(f.tree, name+"/index.md") {
-		f.fault(Error, e.line, "this server's source does not exist", f.sourceHint())
+		f.fault(Error, e.Line, "this server's source does not exist", f.sourceHint())
 	}
 }
 
 // resolve returns a path of an entry from the project's root, if it is in the project on every machine.
 func (f clientFile) resolve(from, name string) (_ string, known bool) {
 	name = strings.ReplaceAll(name, `\`, "/")
-	for _, variable := range []string{"${workspaceFolder}", "${CLAUDE_PROJECT_DIR:-.}"} {
+	for _, variable := range []string{hosts.WorkspaceFolder, "${CLAUDE_PROJECT_DIR:-.}"} {
 		if rest, ok := strings.CutPrefix(name, variable); ok {
 			from, name = f.dir, "."+rest
 		}
+	}
+	if rest, ok := strings.CutPrefix(name, source.RootPrefix); ok {
+		from, name = ".", "./"+rest
 	}
 	if root := f.tree.HostPath("."); filepath.IsAbs(name) && root != "" {
 		if target, err := filepath.EvalSymlinks(name); err == nil || errors.Is(err, fs.ErrNotExist) {
@@ -195,8 +198,8 @@ func (f clientFile) givesTheseDocs(dir string) bool {
 }
 
 // checkURLs lets the endpoint's host have further servers beside it.
-func (f clientFile) checkURLs(entries []clientEntry, endpoint *url.URL) {
-	var others []clientEntry
+func (f clientFile) checkURLs(entries []hosts.Entry, endpoint *url.URL) {
+	var others []hosts.Entry
 	found := false
 	for _, e := range entries {
 		address, err := url.Parse(e.URL)
@@ -206,13 +209,13 @@ func (f clientFile) checkURLs(entries []clientEntry, endpoint *url.URL) {
 			others = append(others, e)
 		default:
 			if found = true; f.isRead(e) && (e.Type == "sse" || e.Type == "stdio" || e.Type == "" && f.host.NeedsType) {
-				f.fault(Error, e.line, fmt.Sprintf("%s does not reach this server over Streamable HTTP", f.host.Name), `set "type" to "http"`)
+				f.fault(Error, e.Line, fmt.Sprintf("%s does not reach this server over Streamable HTTP", f.host.Name), `set "type" to "http"`)
 			}
 		}
 	}
 	for _, e := range others {
 		if !found {
-			f.fault(Error, e.line, "this server's URL is on the deployment's host, but is not its endpoint", "use "+mcpclient.Shown(endpoint))
+			f.fault(Error, e.Line, "this server's URL is on the deployment's host, but is not its endpoint", "use "+mcpclient.Shown(endpoint))
 		}
 	}
 }

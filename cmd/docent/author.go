@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docent-mcp/docent/author"
+	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -30,9 +31,11 @@ OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
   docent author --http 8081 --issuer https://login.example.com --resource https://author.example.com/mcp`,
 		Args: needs(0, 1, "at most one folder"),
 		RunE: func(command *cobra.Command, args []string) error {
-			options.Dir = strings.Join(args, "")
 			operator, err := readOperator(operatorFile)
 			if err != nil {
+				return err
+			}
+			if options.Dir, err = source.FromRoot(strings.Join(args, "")); err != nil {
 				return err
 			}
 			if options.Auth, err = authorAuth(command, options.Auth, operator); err != nil {

@@ -69,13 +69,9 @@ func initialise(dir string, dryRun bool) (report string, err error) {
 		return "", err
 	}
 	defer tree.Close()
-	plan, err := snapshot.NewPlan(tree, "", nil)
+	plan, snap, err := survey(tree, dir)
 	if err != nil {
 		return "", err
-	}
-	snap := (&snapshot.Builder{Unindexed: true}).Build(plan)
-	if snap.Pages() == 0 {
-		return "", fmt.Errorf("there are no pages in %s; run this in a folder with .md or .mdx files", dir)
 	}
 	report = describeDetection(snap)
 	if existing := plan.Site.ConfigPath; existing != "" {
@@ -92,6 +88,19 @@ func initialise(dir string, dryRun bool) (report string, err error) {
 	}
 	_, err = file.WriteString(content)
 	return report + "\nWrote " + name + ".\n", errors.Join(err, file.Close())
+}
+
+// survey reads the docs of the folder dir, without an index.
+func survey(tree *source.Tree, dir string) (*snapshot.Plan, *snapshot.Snapshot, error) {
+	plan, err := snapshot.NewPlan(tree, "", nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	snap := (&snapshot.Builder{Unindexed: true}).Build(plan)
+	if snap.Pages() == 0 {
+		return nil, nil, fmt.Errorf("there are no pages in %s; name a folder with .md or .mdx files", dir)
+	}
+	return plan, snap, nil
 }
 
 func describeDetection(snap *snapshot.Snapshot) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docent-mcp/docent/internal/config"
+	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/reader"
 
 	"github.com/docent-mcp/docent/internal/text"
@@ -27,7 +28,8 @@ func serveCommand() *cobra.Command {
 on standard input and output, or with --http at /mcp. Edits show within a second.
 
 Without SOURCE, it is the nearest folder with a docent.yaml or a site generator's
-configuration, up to the git root; else that root's docs folder; else the current folder.`,
+configuration, up to the git root; else that root's docs folder; else the current folder.
+A SOURCE that starts with :/ is a path from the git root.`,
 		Example: `  docent serve
   docent serve ./docs --http 8080           this machine only
   docent serve ./docs --http 0.0.0.0:8080   any machine
@@ -36,9 +38,11 @@ configuration, up to the git root; else that root's docs folder; else the curren
   docent serve https://git.example/kiln.git`,
 		Args: needs(0, 1, "at most one source"),
 		RunE: func(command *cobra.Command, args []string) error {
-			options.Source = strings.Join(args, "")
 			operator, err := readOperator(operatorFile)
 			if err != nil {
+				return err
+			}
+			if options.Source, err = source.FromRoot(strings.Join(args, "")); err != nil {
 				return err
 			}
 			options.Place = placeOf(options.Place, operator)

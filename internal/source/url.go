@@ -30,6 +30,12 @@ func IsGitURL(location string) bool {
 const tokenAdvice = "for a private repository use https and set GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN " +
 	"(with GH_HOST, GITLAB_HOST or GITEA_HOST for a server of your own)"
 
+// CheckURL says why a git URL may not be used, without quoting it.
+func CheckURL(location string) error {
+	_, err := parseURL(location)
+	return err
+}
+
 // parseURL refuses a URL that may hold a secret, so that any other can be
 // shown and stored. Its errors do not quote the URL.
 func parseURL(location string) (*transport.Endpoint, error) {
