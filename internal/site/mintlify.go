@@ -11,6 +11,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // mintlify is a site that docs.json, or the older mint.json, describes.
@@ -144,7 +145,7 @@ func (m *mintlify) importedFiles(files []*markdown.File) map[string]bool {
 	for _, file := range files {
 		data, _, _ := m.tree.Read(file.Path) // a file that cannot be read is reported as a page
 		fence := ""
-		for line := range strings.Lines(string(data)) {
+		for line := range strings.Lines(text.Decode(data)) {
 			trimmed := strings.TrimSpace(line)
 			switch {
 			case fence != "":

@@ -71,3 +71,18 @@ func TestNarrowerRootKeepsAddressesAndRules(t *testing.T) {
 		}
 	}
 }
+
+func TestMintlifySnippetIsKnownInAnyEncoding(t *testing.T) {
+	const page = "import Step from './step.mdx'\n\n<Step />\n"
+	for name, content := range map[string]string{
+		"clean":             page,
+		"a byte order mark": "\uFEFF" + page,
+		"CR":                strings.ReplaceAll("\n"+page, "\n", "\r"),
+		"UTF-16":            "\xFF\xFE" + strings.Join(strings.Split(page, ""), "\x00") + "\x00",
+	} {
+		files := fixture.Files{"docs.json": `{"navigation": {"pages": ["a"]}}`, "a.mdx": content, "step.mdx": "Fire it.\n"}
+		if e := build(t, fixture.Dir(t, files)).Editions[0]; len(e.Unlisted) > 0 || !strings.Contains(e.Pages[0].Text, "Fire it.") {
+			t.Errorf("%s: %d unlisted pages, and the text %q", name, len(e.Unlisted), e.Pages[0].Text)
+		}
+	}
+}
