@@ -30,7 +30,7 @@ func commands() map[string]command {
 		"sort":     sortLines,
 		"tail":     tail,
 		"tr":       tr,
-		"tree":     outline,
+		"tree":     drawTree,
 		"uniq":     uniq,
 		"wc":       wc,
 		"xargs":    xargs,

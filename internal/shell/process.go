@@ -55,9 +55,7 @@ func (c *call) spend(work int) {
 		return
 	}
 	c.unchecked = 0
-	if c.ctx.Err() != nil {
-		c.exceed("it ran out of time")
-	}
+	c.checkTime()
 }
 
 // exceed ends the call for having reached a limit.
@@ -120,4 +118,11 @@ func (p *process) spawn(argv []string) (status int) {
 		}
 	}()
 	return run(child)
+}
+
+// checkTime must come between a matcher's answer and its use, since one out of time misses matches.
+func (c *call) checkTime() {
+	if c.ctx.Err() != nil {
+		c.exceed("it ran out of time")
+	}
 }

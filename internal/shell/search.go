@@ -92,38 +92,6 @@ func newSearch(p *process, o options, sources []string, how pattern.Options) *se
 	return s
 }
 
-// patternsIn returns those of -e, or else takes the first operand.
-func (p *process) patternsIn(o *options) []string {
-	if o.has("e") {
-		return o.values("e")
-	}
-	if len(o.operands) == 0 {
-		p.fail(statusTrouble, "no pattern: %s [OPTION]... PATTERN [FILE]...", p.name)
-	}
-	sources := o.operands[:1]
-	o.operands = o.operands[1:]
-	return sources
-}
-
-// compile ends the command with status for a mistaken pattern, and the call for an unsupported one.
-func (p *process) compile(sources []string, how pattern.Options, status int) *pattern.Pattern {
-	compiled, err := pattern.Compile(sources, how)
-	p.checkTime()
-	if pattern.IsUnsupported(err) {
-		p.refuse("%v", err)
-	} else if err != nil {
-		p.fail(status, "%v", err)
-	}
-	return compiled
-}
-
-// checkTime must come between a matcher's answer and its use, since one out of time misses matches.
-func (c *call) checkTime() {
-	if c.ctx.Err() != nil {
-		c.exceed("it ran out of time")
-	}
-}
-
 // operand searches a file or standard input, and returns a folder for the caller to walk.
 func (s *search) operand(name, stdinName string, wanted func() bool) (folder *node) {
 	if n, err := s.lookup(name); err == nil && n.isDir() {
@@ -296,10 +264,4 @@ func (s *search) status(success bool) int {
 		return 0
 	}
 	return 1
-}
-
-// matcher compiles one of several patterns that a command keeps, and counts its memory.
-func (p *process) matcher(source string, how pattern.Options, status int) *pattern.Matcher {
-	p.hold(pattern.MatcherBytes)
-	return p.compile([]string{source}, how, status).Matcher(p.ctx)
 }
