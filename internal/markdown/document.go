@@ -1,5 +1,9 @@
 // Package markdown turns one file's bytes into the page that agents read. It
 // knows no site generator: what differs between them arrives as a Dialect.
+//
+// Open reads the front matter. Parse then rewrites the dialect to CommonMark
+// (rewrite*.go), has goldmark parse that, and collects the page from its tree
+// (collect*.go). Both read lines, tags and scripts with scan*.go.
 package markdown
 
 import (
@@ -164,3 +168,26 @@ func position(origins []origin, content string, offset int32) (path string, line
 	o := originAt(origins, offset)
 	return o.path, int(o.line) + strings.Count(content[min(o.offset, offset):offset], "\n")
 }
+
+// HasBuiltContent reports whether a build adds text to the page, which may have ids of its own.
+func (d *Document) HasBuiltContent() bool {
+	opening, _, _ := strings.Cut(builtMarker(""), ":")
+	return strings.Contains(d.Text, opening)
+}
+
+// IDs returns every id that a link's fragment may name.
+func (d *Document) IDs() []string {
+	ids := make([]string, 0, len(d.Sections)+len(d.Anchors))
+	for _, section := range d.Sections {
+		if section.Anchor != IntroAnchor {
+			ids = append(ids, section.Anchor)
+		}
+	}
+	for _, anchor := range d.Anchors {
+		ids = append(ids, anchor.Name)
+	}
+	return ids
+}
+
+// SameLetters reports whether two ids differ at most in letter case and punctuation.
+func SameLetters(a, b string) bool { return letters(a) != "" && letters(a) == letters(b) }

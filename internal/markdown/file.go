@@ -85,23 +85,3 @@ func (f File) WithoutBody() File {
 func (f *File) problem(kind string, line int, message string) {
 	f.Problems = append(f.Problems, text.Problem{Path: f.Path, Line: line, Message: message, Kind: kind})
 }
-
-func skipBlankLines(s string) string {
-	first := len(s) - len(strings.TrimLeft(s, " \t\n"))
-	if first == len(s) {
-		return ""
-	}
-	return s[lineStart(s, first):]
-}
-
-func lineStart(s string, offset int) int { return strings.LastIndexByte(s[:offset], '\n') + 1 }
-
-// lineEnd returns the offset just past the line that holds offset.
-func lineEnd(s string, offset int) int {
-	if n := strings.IndexByte(s[offset:], '\n'); n >= 0 {
-		return offset + n + 1
-	}
-	return len(s)
-}
-
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -2,42 +2,56 @@ package markdown
 
 import (
 	"encoding/json"
-	"regexp"
-	"strings"
+	"errors"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/docent-mcp/docent/internal/text"
 )
 
-var (
-	jsonOpening = regexp.MustCompile(`^\{\s*"[^"\n]*"\s*:`)
-	jsonClosing = regexp.MustCompile(`(?m)^\}[ \t]*$`)
-	jsonComma   = regexp.MustCompile(`(?m),[ \t]*$`)
-)
+// maxJSONBytes stops aliases from making much of little.
+const maxJSONBytes = 256 << 10
 
-// readJSONFrontMatter takes an object, Hugo's third form of front matter, off
-// the start of s, a suffix of content.
-func (f *File) readJSONFrontMatter(s, content string) (body string) {
-	if !jsonOpening.MatchString(s) {
-		return s
+// JSON returns the value as YAML 1.2 reads it, with its keys in order. A date stays the text that it is.
+func (m FrontMatter) JSON() (json.RawMessage, error) {
+	out := m.appendJSON(nil)
+	if len(out) > maxJSONBytes {
+		return nil, errors.New("its front matter is larger than 256 KiB; shorten it")
 	}
-	var object map[string]any // only on its way into a node
-	var node yaml.Node
-	decoder := json.NewDecoder(strings.NewReader(s))
-	if decoder.Decode(&object) == nil && node.Encode(object) == nil {
-		end := int(decoder.InputOffset())
-		if !isBlank(s[end:lineEnd(s, end)]) {
-			return s // a sentence that starts with an object
+	return out, nil
+}
+
+func (m FrontMatter) appendJSON(out []byte) []byte {
+	if m.node == nil || len(out) > maxJSONBytes {
+		return append(out, "null"...)
+	}
+	switch m.node.Kind {
+	case yaml.MappingNode:
+		out = append(out, '{')
+		for pair := range slices.Chunk(m.node.Content, 2) {
+			key, _ := json.Marshal(pair[0].Value) // it is a string
+			out = append(valueOf(pair[1]).appendJSON(append(append(out, key...), ':')), ',')
 		}
-		f.Meta = FrontMatter{&node}
-		return s[end:]
+		return closeJSON(out, '}')
+	case yaml.SequenceNode:
+		out = append(out, '[')
+		for _, item := range m.node.Content {
+			out = append(valueOf(item).appendJSON(out), ',')
+		}
+		return closeJSON(out, ']')
 	}
-	closing := jsonClosing.FindStringIndex(s)
-	if closing == nil {
-		return s
+	var scalar any // a number, a boolean or null, on its way to JSON
+	if slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, m.node.ShortTag()) && m.node.Decode(&scalar) == nil {
+		if encoded, err := json.Marshal(scalar); err == nil {
+			return append(out, encoded...)
+		}
 	}
-	f.Meta = salvage(jsonComma.ReplaceAllString(s[1:closing[0]], ""))
-	f.problem(text.KindFrontMatter, text.LineAt(content, len(content)-len(s)), "the front matter is not valid JSON, so only its draft key is read; check its commas and quotes")
-	return s[closing[1]:]
+	encoded, _ := json.Marshal(m.node.Value) // it is a string
+	return append(out, encoded...)
+}
+
+func closeJSON(out []byte, bracket byte) []byte {
+	if out[len(out)-1] == ',' {
+		out = out[:len(out)-1]
+	}
+	return append(out, bracket)
 }

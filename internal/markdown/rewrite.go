@@ -140,39 +140,6 @@ func (r *rewriter) problem(p text.Problem) {
 
 func (in *input) rest() string { return in.text[in.at:] }
 
-// endOfLine returns the offset of the newline at or after offset, or the text's end.
-func endOfLine(s string, offset int) int {
-	if n := strings.IndexByte(s[offset:], '\n'); n >= 0 {
-		return offset + n
-	}
-	return len(s)
-}
-
-// indentation returns the width of a line's indent, and what follows it.
-func indentation(line string) (width int, rest string) {
-	for i := range len(line) {
-		switch line[i] {
-		case ' ':
-			width++
-		case '\t':
-			width += 4 - width%4
-		default:
-			return width, line[i:]
-		}
-	}
-	return width, ""
-}
-
-// dedent takes up to width columns off a line's indent.
-func dedent(line string, width int) string {
-	for column := 0; column < width && line != "" && isSpace(line[0]); line = line[1:] {
-		if column++; line[0] == '\t' {
-			column += (4 - column%4) % 4
-		}
-	}
-	return line
-}
-
 // line rewrites what starts on the next line, and stops on its last line.
 func (r *rewriter) line() {
 	in := r.in
@@ -233,22 +200,6 @@ func (r *rewriter) endParagraph() {
 	}
 	r.separate(blockGap)
 	r.inParagraph = false
-}
-
-// bulletWidth returns the width of a list item's marker and the spaces after it, or 0.
-func bulletWidth(line string) int {
-	end := skip(line, 0, isDigit)
-	marks := "-*+"
-	if end > 0 {
-		marks = ".)"
-	}
-	if end > 9 || end+2 >= len(line) || strings.IndexByte(marks, line[end]) < 0 || !isSpace(line[end+1]) {
-		return 0
-	}
-	if content := skip(line, end+1, isSpace); content < len(line) {
-		return content
-	}
-	return 0
 }
 
 // quote reads a run of quoted lines as an input of its own.

@@ -41,7 +41,7 @@ func (r *rewriter) construct(end int) bool {
 		r.words(rest[:2])
 		in.at += 2
 	case rest[0] == '`':
-		r.CodeSpan()
+		r.codeSpan()
 	case rest[0] == '&':
 		return r.entity(rest)
 	case r.budget < 0:
@@ -99,8 +99,8 @@ func (r *rewriter) find(from int, closer string) int {
 	return from + len(before) + len(closer)
 }
 
-// CodeSpan copies a code span, or backticks that open none.
-func (r *rewriter) CodeSpan() {
+// codeSpan copies a code span, or backticks that open none.
+func (r *rewriter) codeSpan() {
 	in, isTick := r.in, func(c byte) bool { return c == '`' }
 	s, start := in.text, in.at
 	in.at = skip(s, start, isTick)
@@ -147,14 +147,6 @@ func (r *rewriter) drop(end int) {
 	if r.atLineStart() {
 		r.inParagraph = false
 	}
-}
-
-func headingLevel(line string) int {
-	level := skip(line, 0, func(c byte) bool { return c == '#' })
-	if level > 6 || level == len(line) || !isSpace(line[level]) {
-		return 0
-	}
-	return level
 }
 
 // mdxHeadingID matches the ways to give an id where "{#id}" is an error.

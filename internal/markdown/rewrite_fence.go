@@ -21,18 +21,6 @@ type adjacentTabs struct {
 	end   int // the length of the output after the last member
 }
 
-// fenceMarks returns the backticks or tildes with which a line opens a fence.
-func fenceMarks(line string) string {
-	if line == "" || line[0] != '`' && line[0] != '~' {
-		return ""
-	}
-	end := skip(line, 0, func(c byte) bool { return c == line[0] })
-	if end < 3 || line[0] == '`' && strings.Contains(line[end:], "`") {
-		return ""
-	}
-	return line[:end]
-}
-
 // fence rewrites a fenced block at any indent.
 func (r *rewriter) fence(indent int, line string) bool {
 	in, marks := r.in, fenceMarks(line)

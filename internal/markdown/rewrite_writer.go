@@ -202,17 +202,6 @@ func bold(s string) string {
 	return "**" + s + "**"
 }
 
-// CodeSpan returns text as inline code that nothing in it can close.
-func CodeSpan(s string) string {
-	switch {
-	case s == "":
-		return ""
-	case strings.Contains(s, "`"):
-		return "`` " + s + " ``"
-	}
-	return "`" + s + "`"
-}
-
 // linkTail is what follows the label of a link.
 func linkTail(target string) string {
 	if strings.ContainsAny(target, " ()") {

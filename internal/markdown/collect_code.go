@@ -57,20 +57,3 @@ func readFenceInfo(info string) (language, title, meta string) {
 	}
 	return language, title, meta
 }
-
-// Fenced returns code as a fenced block that nothing in the code can close.
-func Fenced(info, code string) string {
-	mark := "`"
-	if strings.Contains(info, mark) {
-		mark = "~"
-	}
-	longest, run := 2, 0
-	for _, c := range []byte(code) {
-		if run++; c != mark[0] {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat(mark, longest+1)
-	return fence + info + "\n" + strings.TrimSuffix(code, "\n") + "\n" + fence + "\n"
-}
