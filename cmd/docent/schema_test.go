@@ -2,12 +2,15 @@ package main
 
 import (
 	"encoding/json"
+	"go/scanner"
+	"go/token"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +20,7 @@ import (
 	"github.com/docent-mcp/docent/internal/config"
 	"github.com/docent-mcp/docent/internal/fixture"
 	"github.com/docent-mcp/docent/internal/fixture/golden"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 func printedSchema(t *testing.T) []byte {
@@ -39,7 +43,7 @@ func judges(t *testing.T) func(content string) (parsed, validated error) {
 	return func(content string) (parsed, validated error) {
 		_, parsed = config.Parse("a/b/docent.yaml", content)
 		var value any
-		if err := yaml.Unmarshal([]byte(content), &value); err != nil {
+		if err := yaml.Unmarshal([]byte(text.PlainYAMLSpaces(content)), &value); err != nil {
 			return parsed, err
 		}
 		return parsed, resolved.Validate(value)
@@ -47,6 +51,31 @@ func judges(t *testing.T) func(content string) (parsed, validated error) {
 }
 
 var yamlFence = regexp.MustCompile("(?s)```yaml\n(.*?)```")
+
+// samplesIn returns whatever may be a docent.yaml in a page, an archive or a test.
+func samplesIn(kind string, data []byte) (samples []string) {
+	switch kind {
+	case ".md":
+		for _, match := range yamlFence.FindAllSubmatch(data, -1) {
+			samples = append(samples, string(match[1]))
+		}
+	case ".txtar":
+		for name, content := range fixture.Archive(string(data)) {
+			if slices.Contains(config.FileNames, path.Base(name)) {
+				samples = append(samples, content)
+			}
+		}
+	case ".go":
+		var tokens scanner.Scanner
+		tokens.Init(token.NewFileSet().AddFile("", -1, len(data)), data, nil, 0)
+		for _, next, literal := tokens.Scan(); next != token.EOF; _, next, literal = tokens.Scan() {
+			if content, _ := strconv.Unquote(literal); strings.Contains(content, ": ") && strings.HasSuffix(content, "\n") {
+				samples = append(append(samples, content), samplesIn(".txtar", []byte(content))...)
+			}
+		}
+	}
+	return samples
+}
 
 func TestSchemaTakesWhatTheParserTakes(t *testing.T) {
 	judge, repository := judges(t), os.DirFS("../..")
@@ -56,22 +85,13 @@ func TestSchemaTakesWhatTheParserTakes(t *testing.T) {
 			return fs.SkipDir
 		}
 		kind := path.Ext(name)
-		if err != nil || kind != ".md" && kind != ".txtar" {
+		if err != nil || kind != ".md" && kind != ".txtar" && !strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		data, err := fs.ReadFile(repository, name)
-		var samples []string
-		for _, match := range yamlFence.FindAllStringSubmatch(string(data), -1) {
-			samples = append(samples, match[1])
-		}
-		for file, content := range fixture.Archive(string(data)) {
-			if slices.Contains(config.FileNames, path.Base(file)) {
-				samples = append(samples, content)
-			}
-		}
-		for _, content := range samples {
+		for _, content := range samplesIn(kind, data) {
 			parsed, validated := judge(content)
-			if parsed == nil {
+			if parsed == nil && strings.Contains(content, ": ") {
 				taken[kind]++
 			}
 			if parsed == nil && validated != nil || parsed != nil && strings.HasPrefix(content, "# docent.yaml") {
@@ -80,8 +100,9 @@ func TestSchemaTakesWhatTheParserTakes(t *testing.T) {
 		}
 		return err
 	}))
-	if taken[".md"] < 10 || taken[".txtar"] < 10 {
-		t.Errorf("too few samples were found: %v", taken)
+	t.Logf("the parser took %v", taken)
+	if taken[".md"] < 10 || taken[".txtar"] < 10 || taken[".go"] < 10 {
+		t.Error("too few samples were found")
 	}
 	for _, content := range []string{
 		"", "name:\nmcp:\ntools:\nversions:\n", "version: 1.10\nname: true\n", "exclude: internal/\n", "require_version: yes\n", "mcp: {enabled: off}\n",
