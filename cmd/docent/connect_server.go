@@ -149,8 +149,9 @@ func (c *connection) nameOfFolder(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.note("Its docs are %s of %s, in %s.", text.Count(snap.Pages(), "page"), snap.Name, fromHere(dir))
-	return snap.Name, nil
+	dir, err = filepath.Abs(dir)
+	c.note("Its docs are %s of %s, in %s.", text.Count(snap.Pages(), "page"), snap.Name, dir)
+	return snap.Name, err
 }
 
 // locate names a path so that the host finds it from any folder and, if it can, in any clone.

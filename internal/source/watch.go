@@ -22,7 +22,7 @@ const (
 	refsInterval  = time.Second // a repository may have thousands
 )
 
-// OwnFolder, at a project's root, is where Docent keeps what is no part of the docs.
+// OwnFolder is where, at a project's root, Docent keeps what is no part of the docs.
 const OwnFolder = ".docent"
 
 // A watcher follows what one tree looked at. Each tree gets a new one, so
