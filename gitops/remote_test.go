@@ -64,6 +64,16 @@ func TestRemotes(t *testing.T) {
 	})
 }
 
+func TestARemoteWithAMirrorIsItsFirstAddress(t *testing.T) {
+	const first = "https://forge.invalid/team/docs.git"
+	r := newRig(t)
+	r.run("remote", "add", "origin", first)
+	r.run("remote", "set-url", "--add", "origin", "https://mirror.invalid/team/docs.git")
+	remotes, err := r.Remotes(t.Context())
+	fixture.Must(t, err)
+	equal(t, "remotes", remotes, Remotes{Base: Remote{"origin", first, first}, Push: Remote{"origin", first, first}})
+}
+
 func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
 	for written, want := range map[string]string{ //nolint:gosec // the passwords are made up
 		"https://forge.invalid:8443/@team/docs": "", "https://forge.invalid/@team/docs": "", "https://[::1]:8443/@team/docs": "", "git@forge.invalid:a/b": "", "/srv/a@b": "",

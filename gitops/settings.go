@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +36,8 @@ type settingsCache struct {
 	latest *settings
 }
 
+var remoteAddressKey = regexp.MustCompile(`^remote\..+\.(push)?url$`)
+
 func (r *Repository) config(ctx context.Context) (*settings, error) {
 	r.settings.mu.Lock()
 	defer r.settings.mu.Unlock()
@@ -58,7 +61,10 @@ func (r *Repository) config(ctx context.Context) (*settings, error) {
 		if !hasValue {
 			value = "true"
 		}
-		s.values[key] = value
+		// Of a remote's addresses git takes the first, and an empty one clears the list.
+		if !remoteAddressKey.MatchString(key) || value == "" || s.values[key] == "" {
+			s.values[key] = value
+		}
 		if rest, ok := strings.CutPrefix(key, "remote."); ok {
 			if name, ok := strings.CutSuffix(rest, ".url"); ok && !slices.Contains(s.remotes, name) {
 				s.remotes = append(s.remotes, name)
