@@ -16,7 +16,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// At four bytes a character, an item stays within what the forge package takes whole. A cut would open its code span.
+// At four bytes a character, an item stays within what the forge package takes whole.
 const (
 	maxListedReports = 20
 	maxQuotedPlace   = 60

@@ -64,6 +64,14 @@ func (p *publication) line(s string, limit int) string {
 	return cut(text.OneLine(p.safe(text.OneLine(s))), limit)
 }
 
+// item sets all of one that is too long as code, since the cut may open a code span in it.
+func (p *publication) item(s string) string {
+	if s = p.line(s, maxDescriptionBytes); len(s) > maxItemBytes {
+		return Code(cut(s, maxItemBytes))
+	}
+	return s
+}
+
 func (p *publication) title() string {
 	return p.line(cmp.Or(draftPrefix.ReplaceAllString(strings.TrimSpace(p.Title), ""), p.Branch), maxTitleBytes)
 }
@@ -108,7 +116,7 @@ func (p *publication) section(s Section, room int) string {
 		out.WriteString(p.line(s.Text, maxItemBytes) + "\n\n")
 	}
 	for i, item := range s.Items {
-		item = "- " + p.line(item, maxItemBytes) + "\n"
+		item = "- " + p.item(item) + "\n"
 		if out.Len()+len(item)+roomForCount > room {
 			fmt.Fprintf(&out, "- and %d more\n", len(s.Items)-i)
 			break

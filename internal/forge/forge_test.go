@@ -407,3 +407,12 @@ func TestLongTextIsCutToFit(t *testing.T) {
 		}
 	})
 }
+
+func TestCodeThatIsCutStaysCode(t *testing.T) {
+	r := newRig(t, "github")
+	r.draft.Sections = []Section{{Heading: "Doctor", Items: []string{"error: " + Code("![x](https://kiln.invalid/x.png) "+strings.Repeat("a", 2000))}}}
+	r.publish()
+	if body := r.only().Body; !strings.Contains(body, "- `` error: `![x]") || !strings.Contains(body, "a… ``\n") {
+		t.Errorf("got %s", body)
+	}
+}
