@@ -14,6 +14,7 @@ import (
 	"github.com/docent-mcp/docent/doctor"
 	"github.com/docent-mcp/docent/gitops"
 	"github.com/docent-mcp/docent/internal/forge"
+	"github.com/docent-mcp/docent/internal/secret"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -128,7 +129,7 @@ func (w *workspace) commitPlan(ctx context.Context, p plan, message string) (*wr
 	if err != nil {
 		return nil, err
 	}
-	edit := gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(message), Changes: changes, Author: authorOf(ctx), ModesFrom: p.modesFrom}
+	edit := gitops.Edit{Branch: w.branch, Parent: w.commit, Message: forge.DefuseMessage(secret.Redact(message)), Changes: changes, Author: authorOf(ctx), ModesFrom: p.modesFrom}
 	reply.Commit, err = w.server.repo.Commit(ctx, edit)
 	if err != nil {
 		return nil, err

@@ -150,7 +150,7 @@ func (s *Server) secretsAt(commit, name string) (map[string]string, error) {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, source.ErrTooLarge) {
 		return nil, nil
 	}
-	content, kinds := string(data), map[string]string{}
+	content, kinds := text.Decode(data), map[string]string{}
 	for _, found := range secret.Find(content) {
 		if found.Certain {
 			kinds[found.In(content)] = found.Kind

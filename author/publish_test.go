@@ -1,6 +1,9 @@
 package author_test
 
 import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -210,6 +213,30 @@ func TestPublishSeesASecretThatWasTakenOutAgain(t *testing.T) {
 	p.edit("tarball", token)
 	p.edit(token, "archive")
 	p.withheld(publishing(), "doctor_errors", "a GitHub token, which a push would send")
+}
+
+func TestPublishTellsANewKeyFromOneThatIsPublic(t *testing.T) {
+	newKey := func() string {
+		_, key, err := ed25519.GenerateKey(nil)
+		fixture.Must(t, err)
+		der, err := x509.MarshalPKCS8PrivateKey(key)
+		fixture.Must(t, err)
+		return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}))
+	}
+	p, public := startPublisher(t), newKey()
+	p.byHand("main", p.writing(fixture.Files{"docs/guide/install.md": "# Installing\n\n```\n" + public + "```\n"}))
+	fixture.Git(t, p.dir, "push", "-q", "origin", "main")
+	p.call("sync_branch", args{"branch": branch})
+	p.edit(public, newKey())
+	p.withheld(publishing(), "doctor_errors", "a private key, which a push would send")
+}
+
+func TestCommitMessagesHoldNoCredential(t *testing.T) {
+	s := start(t, kiln)
+	arguments := s.replacing("docs/guide/install.md", "tarball", "archive")
+	arguments["message"] = "Take out ghp_" + "q7Lm2Xv9Rk4Tz8Wb1Nc6Yd3Hf5Jp0Gs" + "Ae4Uo"
+	s.call("edit_docs", arguments)
+	equal(t, "message", fixture.Git(t, s.dir, "log", "-1", "--format=%s", branch), "Take out …")
 }
 
 func TestPublishNeedsTheRemotesBase(t *testing.T) {

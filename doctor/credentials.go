@@ -14,12 +14,12 @@ var credentialsCheck = &check{
 	hint:    "if it is real, revoke it, since git keeps it, and write a placeholder such as <token>",
 	run: func(p *pass) error {
 		p.eachDocument(func(page *snapshot.Page) {
-			for _, found := range secret.Find(page.Text) {
+			for _, found := range firstSecrets(page.Text) {
 				path, line := page.Position(found.Start)
 				p.reportSecret(found, found.In(page.Text), path, line)
 			}
 			// The description is served apart from the text, unless it is taken from it.
-			for _, found := range secret.Find(page.Description) {
+			for _, found := range firstSecrets(page.Description) {
 				if value := found.In(page.Description); !strings.Contains(page.Text, value) {
 					p.reportSecret(found, value, page.Path, 0)
 				}
@@ -27,6 +27,13 @@ var credentialsCheck = &check{
 		})
 		return nil
 	},
+}
+
+// firstSecrets bounds what one text gives, since each finding may read the whole file for its line.
+func firstSecrets(s string) []secret.Secret {
+	const most = 100
+	found := secret.Find(s)
+	return found[:min(len(found), most)]
 }
 
 // redact keeps a credential out of a finding that quotes it, as one about a
@@ -41,7 +48,8 @@ func (f *Finding) redact() {
 // reportSecret moves to the line that has the value if the given one has not,
 // as with text from the front matter.
 func (p *pass) reportSecret(found secret.Secret, value, path string, line int) {
-	holds := func(line string) bool { return strings.Contains(line, value) }
+	firstLine, _, _ := strings.Cut(value, "\n")
+	holds := func(line string) bool { return strings.Contains(line, firstLine) }
 	if !holds(p.sourceLine(path, line)) {
 		if i := slices.IndexFunc(p.sourceLines(path), holds); i >= 0 {
 			line = i + 1

@@ -42,7 +42,7 @@ func privateKeys(s string) (found []Secret) {
 			continue // an ellipsis, or words
 		}
 		if whole := isWholeKey(body); !strings.Contains(strings.ToUpper(body), "EXAMPLE") && (whole || !isMadeUp(body[:shortestKey])) {
-			found = append(found, Secret{text.NewSpan(start, at), "a private key", whole})
+			found = append(found, Secret{text.NewSpan(start, at+len(written)), "a private key", whole})
 		}
 	}
 }

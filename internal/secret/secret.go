@@ -9,7 +9,7 @@ import (
 	"github.com/docent-mcp/docent/internal/text"
 )
 
-// A Secret is a credential or, for a private key, its opening.
+// A Secret is a credential. The span of a private key has its opening and its lines.
 type Secret struct {
 	text.Span
 	// Kind is a phrase such as "a GitHub token".
@@ -18,22 +18,18 @@ type Secret struct {
 	Certain bool
 }
 
-// maxSecrets bounds what one text gives.
-const maxSecrets = 100
-
 // Find returns the credentials in s. It skips most bytes, and runs patterns only on likely words.
 func Find(s string) []Secret {
-	found := slices.Concat(privateKeys(s), tokens(s), passwords(s))
-	return found[:min(len(found), maxSecrets)]
+	return slices.Concat(privateKeys(s), tokens(s), passwords(s))
 }
 
 // Redact puts an ellipsis in place of each credential in s.
 func Redact(s string) string {
-	redacted := s
+	var replacements []string
 	for _, found := range Find(s) {
-		redacted = strings.ReplaceAll(redacted, found.In(s), "…")
+		replacements = append(replacements, found.In(s), "…")
 	}
-	return redacted
+	return strings.NewReplacer(replacements...).Replace(s)
 }
 
 var placeholderWords = strings.Fields("example sample your fake dummy redacted placeholder replace changeme secret token test xxxx 0000 1111 12345 abcde a1b2c3")

@@ -60,6 +60,20 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestRedactLeavesNoPartOfACredential(t *testing.T) {
+	key := "-----BEGIN " + label + "-----\n" + random + "\n" + random + "\n-----END " + label + "-----"
+	if got, want := Redact("Use "+key+" here."), "Use …-----END "+label+"----- here."; got != want {
+		t.Errorf("a key: got %q, want %q", got, want)
+	}
+	var many strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&many, "gh"+"p_%sZ%03d ", random, i)
+	}
+	if got := Redact(many.String()); got != strings.Repeat("… ", 300) {
+		t.Errorf("many tokens: got %q", got)
+	}
+}
+
 func BenchmarkFind(b *testing.B) {
 	page := strings.Repeat("Fire the [kiln](https://kiln.io/guide/firing-a-large-kiln-safely) as `potter@shed`, then let it cool.\n", 10_000)
 	b.SetBytes(int64(len(page)))
