@@ -2,7 +2,8 @@
 // access tokens or one static token, or asks a function of the caller's, and
 // answers refusals with the challenges that MCP clients follow.
 //
-// Programs that mount reader or author only fill in [Options].
+// Programs that mount reader or author only fill in [Options]. A [Gate] puts
+// the same checks in front of any other handler.
 package auth
 
 import (
@@ -18,7 +19,7 @@ import (
 	"github.com/docent-mcp/docent/internal/webguard"
 )
 
-// Options say who may call. The zero value lets anyone; options that are only
+// Options say who may call. With the zero value a reader lets anyone; options that are only
 // partly filled in are an error.
 type Options struct {
 	// Issuer is the URL of the OAuth authorization server, exactly as its tokens spell it.

@@ -102,11 +102,11 @@ func statusesOf(written string) ([]feedback.Status, error) {
 }
 
 func (s *Server) storedReports(ctx context.Context, statuses []feedback.Status) (reports []feedback.Report, err error) {
-	if s.options.Feedback == nil {
+	if s.store == nil {
 		return nil, mcpserver.Invalid("Ask the operator to start `docent author` with --feedback. "+
 			`Or give authoring_analyze_feedback the "path" of a file in the project that `+"`docent feedback export` wrote.", "This server has no feedback store.")
 	}
-	for r, err := range s.options.Feedback.Reports(ctx, feedback.Filter{Statuses: statuses}) {
+	for r, err := range s.store.Reports(ctx, feedback.Filter{Statuses: statuses}) {
 		if err != nil {
 			s.options.Logger.Error("the feedback store cannot be read", "error", err)
 			return nil, refuse(mcpserver.Unavailable, "Try again; if it lasts, tell the operator, whose log has the cause.", "The feedback store cannot be read.")

@@ -76,7 +76,8 @@ func TestAnalysisOfAnExport(t *testing.T) {
 
 func TestAnalysisFollowsAPage(t *testing.T) {
 	dir := repo(t, fixture.Files{"docs/index.md": "# Kiln\n", "docs/ports.md": "# Serving\n\nIt listens on port 3000.\n"})
-	store, err := feedback.OpenStore(t.Context(), filepath.Join(t.TempDir(), "feedback.db"))
+	dsn := filepath.Join(t.TempDir(), "feedback.db")
+	store, err := feedback.NewStore(dsn)
 	fixture.Must(t, err)
 	t.Cleanup(func() { _ = store.Close() })
 	submit := func(page, message string) {
@@ -84,7 +85,7 @@ func TestAnalysisFollowsAPage(t *testing.T) {
 			feedback.Subject{Page: "/" + page, Path: "docs/" + page + ".md", PageSHA256: hashOf("# Serving\n\nIt listens on port 3000.\n")})
 		fixture.Must(t, err)
 	}
-	s := connect(t, author.Options{Dir: dir, Feedback: store})
+	s := connect(t, author.Options{Dir: dir, Feedback: &author.Feedback{DSN: dsn}})
 	expect := func(want string) {
 		t.Helper()
 		fixture.Git(t, dir, "add", "-A")

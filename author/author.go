@@ -55,15 +55,32 @@ type Options struct {
 	Auth auth.Options
 	// Guards say which hosts, web pages and clients are answered over HTTP.
 	Guards Guards
-	// Feedback holds the reports of reading agents. If nil, there is none. The caller closes it.
-	Feedback *feedback.Store
+	// Feedback, if set, offers the reports of reading agents, and the tool that ties them to a branch.
+	Feedback *Feedback
 	// Logger gets an audit line for each write and publish. If nil, nothing is logged.
 	Logger *slog.Logger
 	// Release is the version that the server gives clients as its own.
 	Release string
 }
 
-// Guards are as those of the reader. The zero value is safe on any socket.
+// Feedback says where the reader keeps reports. The zero value means the project's own store.
+type Feedback struct {
+	// DSN is the path of an SQLite file, or a postgres:// URL.
+	DSN string
+}
+
+func (f *Feedback) open(dir string) (*feedback.Store, error) {
+	switch {
+	case f == nil:
+		return nil, nil
+	case f.DSN == "":
+		return feedback.InProject(dir)
+	}
+	return feedback.NewStore(f.DSN)
+}
+
+// Guards are the settings AllowHosts, AllowOrigins, TrustedProxies, Rate and
+// AccessLog, which are as the flags of docent author. The zero value is safe on any socket.
 type Guards = webguard.Options
 
 // A Server edits the docs of one repository. It is safe for concurrent use,
@@ -73,6 +90,7 @@ type Server struct {
 	repo     *gitops.Repository
 	workshop *snapshot.Workshop
 	forge    *forge.Forge
+	store    *feedback.Store // nil without Options.Feedback
 	mcp      *mcp.Server
 	gate     *auth.Gate // nil without Options.Auth
 	place    place
@@ -105,7 +123,11 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if s.repo, err = gitops.Open(ctx, options.Dir, options.Base); err != nil {
 		return nil, err
 	}
-	if s.workshop, err = snapshot.NewWorkshop(options.Dir); err != nil {
+	if s.workshop, err = snapshot.NewWorkshop(options.Dir); err == nil {
+		s.store, err = options.Feedback.open(options.Dir)
+	}
+	if err != nil {
+		s.repo.Close()
 		return nil, err
 	}
 	identity := &mcp.Implementation{Name: "docent-author", Title: "Docent authoring", Version: cmp.Or(options.Release, "unknown")}
@@ -126,11 +148,17 @@ func cleanFolders(folders []string) (cleaned []string, err error) {
 	return cleaned, nil
 }
 
-// Close releases the repository's files.
-func (s *Server) Close() { s.repo.Close() }
+// Close releases the repository's files, and closes the feedback store.
+func (s *Server) Close() {
+	s.repo.Close()
+	if s.store != nil {
+		s.store.Close()
+	}
+}
 
 // A Status describes the base.
 type Status struct {
+	// Name is the site's, and Base the branch's.
 	Name, Base string
 	Pages      int
 }

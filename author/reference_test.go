@@ -11,7 +11,7 @@ import (
 )
 
 func TestManualListsEveryTool(t *testing.T) {
-	s := &Server{mcp: mcp.NewServer(&mcp.Implementation{}, nil), options: Options{AllowPublish: true, Feedback: &feedback.Store{}}}
+	s := &Server{mcp: mcp.NewServer(&mcp.Implementation{}, nil), options: Options{AllowPublish: true}, store: &feedback.Store{}}
 	s.addTools()
 	golden.Part(t, "../docs/reference/authoring-tools.md", "tools", toolcheck.Reference(s.tools))
 }

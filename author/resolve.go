@@ -83,12 +83,12 @@ func (s *Server) resolveFeedback(ctx context.Context, args *resolveFeedbackArgs)
 }
 
 func (s *Server) tracker() remedy.Tracker {
-	return remedy.Tracker{Store: s.options.Feedback, Repo: s.repo}
+	return remedy.Tracker{Store: s.store, Repo: s.repo}
 }
 
 // refreshFeedback brings the reports' progress up to date, and returns a note on what it could not.
 func (s *Server) refreshFeedback(ctx context.Context) string {
-	if s.options.Feedback == nil {
+	if s.store == nil {
 		return ""
 	}
 	if err := s.tracker().Refresh(ctx, true); err != nil {
@@ -100,7 +100,7 @@ func (s *Server) refreshFeedback(ctx context.Context) string {
 // followFeedback notes where a branch stands, since it may be merged and deleted before the next
 // refresh. A failing store must not fail an edit.
 func (s *Server) followFeedback(ctx context.Context, branch string, final bool) {
-	if s.options.Feedback == nil {
+	if s.store == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, followLimit)

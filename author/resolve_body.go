@@ -25,7 +25,7 @@ const (
 
 // answered returns the reports that a branch's pull request lists.
 func (s *Server) answered(ctx context.Context, branch string) ([]feedback.Report, error) {
-	if s.options.Feedback == nil {
+	if s.store == nil {
 		return nil, nil
 	}
 	s.followFeedback(ctx, branch, false)

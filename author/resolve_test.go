@@ -26,10 +26,11 @@ type resolver struct {
 
 func connectResolver(t *testing.T, options author.Options) resolver {
 	t.Helper()
-	store, err := feedback.OpenStore(t.Context(), filepath.Join(t.TempDir(), "feedback.db"))
+	dsn := filepath.Join(t.TempDir(), "feedback.db")
+	store, err := feedback.NewStore(dsn)
 	fixture.Must(t, err)
 	t.Cleanup(func() { _ = store.Close() })
-	options.Feedback = store
+	options.Feedback = &author.Feedback{DSN: dsn}
 	return resolver{connect(t, options), store}
 }
 

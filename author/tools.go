@@ -26,7 +26,7 @@ func (s *Server) addTools() {
 	addTool(s, undoTool, s.undo)
 	addTool(s, syncBranchTool, s.syncBranch)
 	addTool(s, analyzeFeedbackTool, s.analyzeFeedback)
-	if s.options.Feedback != nil {
+	if s.store != nil {
 		addTool(s, resolveFeedbackTool, s.resolveFeedback)
 	}
 	if s.options.AllowPublish {

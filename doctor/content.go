@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -13,30 +12,6 @@ import (
 var contentChecks = []*check{
 	frontMatterCheck, includesCheck, syntaxCheck, fencesCheck, missingTranslationsCheck, staleTranslationsCheck,
 	contractsCheck, tokenBudgetCheck, sectionSizeCheck, credentialsCheck,
-}
-
-// eachDocument calls do once for each page, on all cores.
-func (s *subject) eachDocument(do func(*snapshot.Page)) {
-	var pages []*snapshot.Page
-	seen := map[string]bool{}
-	add := func(some []*snapshot.Page) {
-		for _, page := range some {
-			if !seen[page.Path] {
-				seen[page.Path], pages = true, append(pages, page)
-			}
-		}
-	}
-	if s.scope != nil {
-		for _, j := range s.judges() {
-			add(s.scope.Pages(j))
-		}
-	} else {
-		for _, e := range s.snap.Editions {
-			add(e.Pages)
-			add(e.Unlisted)
-		}
-	}
-	parallel.Each(len(pages), func(i int) { do(pages[i]) })
 }
 
 var frontMatterCheck = &check{

@@ -3,16 +3,11 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
-	"strings"
 
-	"github.com/docent-mcp/docent/internal/markdown"
-	"github.com/docent-mcp/docent/internal/parallel"
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapfile"
 	"github.com/docent-mcp/docent/internal/snapshot"
@@ -114,13 +109,6 @@ func examineFile(ctx context.Context, options Options) (*Report, error) {
 	return s.newReport(results, secretLines(results)), nil
 }
 
-// A result is what one check found. It has not run if skipped is set.
-type result struct {
-	check    *check
-	skipped  bool
-	findings []Finding
-}
-
 // buildAndCheck builds the subject's snapshot from its tree. If the
 // configuration forbids that, the result is what is wrong with it.
 func (s *subject) buildAndCheck(builder *snapshot.Builder, list []*check) ([]result, error) {
@@ -156,123 +144,4 @@ func problemsIn(err error) (problems []text.Problem) {
 		problems = append(problems, problem)
 	}
 	return problems
-}
-
-func (s *subject) runChecks(list []*check) ([]result, error) {
-	results, errs := make([]result, len(list)), make([]error, len(list))
-	parallel.Each(len(list), func(i int) {
-		c := list[i]
-		configured := Severity(s.snap.Config.Checks[c.name])
-		if results[i] = (result{check: c, skipped: configured == "off" || c.applies != nil && !c.applies(s)}); results[i].skipped {
-			return
-		}
-		p := &pass{subject: s, check: c}
-		for _, problem := range s.snap.Problems {
-			if cmp.Or(problem.Kind, filesCheck.name) == c.name && (s.scope == nil || s.scope.InProblems(problem.Path)) {
-				p.reportProblem(problem)
-			}
-		}
-		if c.run != nil && (s.scope == nil || s.scope.Layout || !c.ofLayout) {
-			if err := c.run(p); err != nil {
-				errs[i] = fmt.Errorf("the check %q could not run: %w", c.name, err)
-			}
-		}
-		results[i].findings = p.complete(configured)
-	})
-	return results, errors.Join(append(errs, s.ctx.Err())...)
-}
-
-// complete gives the findings what they leave to their check, and drops
-// repeats and those that a comment silences.
-func (p *pass) complete(configured Severity) []Finding {
-	slices.SortFunc(p.findings, compareFindings)
-	kept := slices.CompactFunc(p.findings, func(a, b Finding) bool { return compareFindings(a, b) == 0 })
-	kept = slices.DeleteFunc(kept, p.isSilenced)
-	for i := range kept {
-		f := &kept[i]
-		f.Check, f.Severity, f.Hint = p.check.name, cmp.Or(configured, f.Severity, p.check.severity), cmp.Or(f.Hint, p.check.hint)
-		if f.Line > 0 {
-			f.excerpt = p.sourceLine(f.Path, f.Line)
-		}
-	}
-	return kept
-}
-
-func (p *pass) isSilenced(f Finding) bool {
-	if f.Line == 0 || p.snap == nil {
-		return false
-	}
-	silences := p.snap.Silences[f.Path]
-	if !markdown.IsFileName(f.Path) {
-		silences = p.settingSilences(f.Path)
-	}
-	return slices.ContainsFunc(silences, func(s markdown.Silence) bool {
-		return s.Line == f.Line && (len(s.Checks) == 0 || slices.Contains(s.Checks, p.check.name))
-	})
-}
-
-func (s *subject) settingSilences(path string) []markdown.Silence {
-	return markdown.Silences(strings.Join(s.sourceLines(path), "\n"))
-}
-
-func compareFindings(a, b Finding) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
-}
-
-func (s *subject) newReport(results []result, secrets map[place]bool) *Report {
-	report := &Report{OK: true, Findings: allFindings(results, secrets)}
-	if s.snap != nil {
-		report.BuildHash = s.snap.BuildHash
-	}
-	for _, r := range results {
-		has := func(severity Severity) bool {
-			return slices.ContainsFunc(r.findings, func(f Finding) bool { return f.Severity == severity })
-		}
-		status := Passed
-		switch {
-		case r.skipped:
-			status = Skipped
-		case has(Error):
-			status, report.OK = Failed, false
-		case has(Warning):
-			status = Warned
-		}
-		report.Checks = append(report.Checks, CheckResult{r.check.name, status})
-	}
-	return report
-}
-
-type place struct {
-	path string
-	line int
-}
-
-// secretLines returns the lines that have a credential. It is called before
-// old findings are dropped, since an old credential is no less secret.
-func secretLines(results []result) map[place]bool {
-	secrets := map[place]bool{}
-	for _, r := range results {
-		for _, f := range r.findings {
-			if f.secret {
-				secrets[place{f.Path, f.Line}] = true
-			}
-		}
-	}
-	return secrets
-}
-
-// allFindings returns all findings in order, with no credential in any.
-func allFindings(results []result, secrets map[place]bool) []Finding {
-	findings := []Finding{}
-	for _, r := range results {
-		findings = append(findings, r.findings...)
-	}
-	slices.SortFunc(findings, compareFindings)
-	for i, f := range findings {
-		if secrets[place{f.Path, f.Line}] {
-			findings[i].excerpt = ""
-		}
-		findings[i].redact()
-	}
-	return findings
 }

@@ -17,10 +17,12 @@ import (
 // applyFixes edits the files of a folder, and returns the findings that it mended.
 func applyFixes(location string, findings []Finding) (fixed []Finding, err error) {
 	tree, err := source.NewFolder(location, false).Open()
-	if err != nil || tree.HostPath(".") == "" {
-		return nil, errors.New("--fix edits files, so it needs a folder with a work tree")
+	if err == nil {
+		defer tree.Close()
 	}
-	defer tree.Close()
+	if err != nil || tree.HostPath(".") == "" {
+		return nil, errors.New("--fix edits files, so it needs a folder with a work tree; name one, or leave out --fix")
+	}
 	byFile := map[string][]Finding{}
 	for _, f := range findings {
 		if f.Fix != (Fix{}) && f.Line > 0 {
@@ -43,7 +45,7 @@ func applyFixes(location string, findings []Finding) (fixed []Finding, err error
 		}
 		if len(fixed) > before {
 			if err := replaceFile(tree.HostPath(input.Target()), bytes.Join(lines, nil)); err != nil {
-				return nil, fmt.Errorf("cannot fix %s: %w", path, err)
+				return nil, fmt.Errorf("cannot fix %s: %w; make it and its folder writable, or mend it by hand", path, err)
 			}
 		}
 	}

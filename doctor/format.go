@@ -142,18 +142,3 @@ func (r *Report) annotations() string {
 	}
 	return out.String() + r.summary() + "\n"
 }
-
-// A Description is what the manual says of a check.
-type Description struct {
-	Name     string
-	Severity Severity
-	Summary  string
-}
-
-// Checks describes every check.
-func Checks() (all []Description) {
-	for _, c := range checks() {
-		all = append(all, Description{c.name, c.severity, c.summary})
-	}
-	return all
-}

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/docent-mcp/docent/internal/config"
@@ -9,6 +10,8 @@ import (
 
 // TryGoldenQuery asks one query of some docs, whether or not they have it or the check is on. It returns
 // nil if the query passes, and the reader's refusal as an error if it cannot be asked, as of a missing page.
+//
+// It is for Docent's own authoring server.
 func TryGoldenQuery(ctx context.Context, state *snapshot.State, query config.GoldenQuery) (*Finding, error) {
 	snap := state.Searchable()
 	session, err := connectForQueries(ctx, snap)
@@ -17,9 +20,7 @@ func TryGoldenQuery(ctx context.Context, state *snapshot.State, query config.Gol
 	}
 	defer session.Close()
 	p, q := &pass{subject: subjectOf(ctx, state, nil), check: goldenQueriesCheck}, goldenQuery{GoldenQuery: query}
-	if q.Within == 0 {
-		q.Within = config.DefaultRank
-	}
+	q.Within = cmp.Or(q.Within, config.DefaultRank)
 	if err := q.ask(p, session, q.pins(snap)); err != nil || len(p.findings) == 0 {
 		return nil, err
 	}

@@ -10,6 +10,8 @@ import (
 // Introduced returns what is wrong with the docs after a change and was not
 // before it, in a report's order. It judges the files and the golden queries,
 // not servers, clients or history.
+//
+// It is for Docent's own authoring server. Other programs use [Run] with Options.Since.
 func Introduced(ctx context.Context, before, after *snapshot.State) ([]Finding, error) {
 	scope := snapshot.Differ(before, after)
 	now, then := subjectOf(ctx, after, scope), subjectOf(ctx, before, scope)
@@ -39,8 +41,4 @@ func Introduced(ctx context.Context, before, after *snapshot.State) ([]Finding, 
 func changeChecks() []*check {
 	list := slices.Concat(configChecks, linkChecks, contentChecks, []*check{goldenQueriesCheck})
 	return slices.DeleteFunc(list, func(c *check) bool { return c == staleTranslationsCheck })
-}
-
-func subjectOf(ctx context.Context, state *snapshot.State, scope *snapshot.Difference) *subject {
-	return &subject{ctx: ctx, snap: state.Snapshot, tree: state.Tree, state: state, scope: scope, lines: map[string][]string{}}
 }

@@ -33,9 +33,8 @@ func (p *probe) followChallenge(ctx context.Context) {
 	if challenge == nil {
 		return
 	}
-	const wellKnown = "/.well-known/oauth-protected-resource"
 	origin := endpoint.Scheme + "://" + endpoint.Host
-	places := []string{origin + wellKnown + endpoint.EscapedPath(), origin + wellKnown}
+	places := []string{origin + auth.MetadataPath + endpoint.EscapedPath(), origin + auth.MetadataPath}
 	named := challenge["resource_metadata"]
 	if named != "" {
 		places = []string{named}
@@ -49,7 +48,7 @@ func (p *probe) followChallenge(ctx context.Context) {
 		return
 	}
 	// The document at the root may describe the bare origin.
-	if called := mcpclient.Shown(endpoint); resource.Resource != called && (place != origin+wellKnown || strings.TrimSuffix(resource.Resource, "/") != origin) {
+	if called := mcpclient.Shown(endpoint); resource.Resource != called && (place != origin+auth.MetadataPath || strings.TrimSuffix(resource.Resource, "/") != origin) {
 		p.report(Finding{
 			Message: fmt.Sprintf("the protected-resource metadata names the resource %q, not %q", resource.Resource, called),
 			Hint:    "clients refuse that; make it the URL that they call, character for character",

@@ -21,7 +21,7 @@ import (
 
 // refuseFiltered refuses to write a file that git would pass through a filter.
 // What is stored there is a pointer or a cipher text, and plain text in its place is corrupt, or a leak.
-func (r *Repository) refuseFiltered(ctx context.Context, s *settings, d *draft, changes []source.Change) error {
+func (r *Repository) refuseFiltered(ctx context.Context, s *settings, d *draft, changes []Change) error {
 	var names []string
 	for _, c := range changes {
 		for _, name := range []string{c.Path, c.MovedFrom} {
@@ -65,7 +65,7 @@ func (r *Repository) AsStored(ctx context.Context, commit, name string, data []b
 	if err != nil {
 		return nil, err
 	}
-	converts := s.isOn("core.autocrlf") || strings.EqualFold(s.values["core.autocrlf"], "input")
+	converts := s.isOn("core.autocrlf") // "input" too
 	for _, answer := range answers {
 		value := answer[len(answer)-1]
 		if answer[1] == "text" && value == "unset" {
@@ -91,7 +91,7 @@ func (r *Repository) attributeRules(s *settings, d *draft, names []string) (stri
 	if name := s.values["core.attributesfile"]; name != "" {
 		userFile = r.expand(name)
 	}
-	rules := []string{line(r.disk.CommonDir, "info", "attributes"), line(userFile), line("/etc/gitattributes")}
+	rules := []string{readTrimmed(r.disk.CommonDir, "info", "attributes"), readTrimmed(userFile), readTrimmed("/etc/gitattributes")}
 	files := &index.Index{Version: 2}
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		name := path.Join(dir, ".gitattributes")

@@ -68,7 +68,7 @@ func (r *Repository) defaultBranch(s *settings) string {
 	}
 	names := []string{"main", "master"}
 	// A bare repository's HEAD is the default branch, and not what someone is working on.
-	if branch, ok := strings.CutPrefix(line(r.disk.CommonDir, "HEAD"), "ref: "+heads); ok && s.isOn("core.bare") {
+	if branch, ok := strings.CutPrefix(readTrimmed(r.disk.CommonDir, "HEAD"), "ref: "+heads); ok && s.isOn("core.bare") {
 		names = slices.Insert(names, 0, branch)
 	}
 	for _, prefix := range []string{tracking(remotes[0], ""), heads} {

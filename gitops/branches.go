@@ -45,14 +45,14 @@ func (r *Repository) ref(name string) (string, error) {
 		}
 		at = filepath.Join(at, part)
 	}
-	if value := line(at); value != "" {
+	if value := readTrimmed(at); value != "" {
 		return value, nil
 	}
 	return r.packedRef(name), nil // git packs a ref before it removes the loose file
 }
 
 func (r *Repository) packedRef(name string) string {
-	before, _, found := strings.Cut(line(r.disk.CommonDir, "packed-refs")+"\n", " "+name+"\n")
+	before, _, found := strings.Cut(readTrimmed(r.disk.CommonDir, "packed-refs")+"\n", " "+name+"\n")
 	if !found {
 		return ""
 	}
@@ -146,4 +146,10 @@ func clash(a, b string) string {
 		return "git cannot have one name as a branch and as a folder of branches"
 	}
 	return ""
+}
+
+// readTrimmed returns the content of one of git's small files, which need not exist.
+func readTrimmed(elements ...string) string {
+	data, _ := os.ReadFile(filepath.Join(elements...))
+	return strings.TrimSpace(string(data))
 }

@@ -26,7 +26,7 @@ func (r *Repository) checkouts(ctx context.Context, m move) (dirs []string, err 
 	}
 	for _, gitDir := range gitDirs {
 		current := false
-		if target, ok := strings.CutPrefix(line(gitDir, "HEAD"), "ref:"); ok {
+		if target, ok := strings.CutPrefix(readTrimmed(gitDir, "HEAD"), "ref:"); ok {
 			name, _ := r.follow(strings.TrimSpace(target))
 			current = name == heads+m.branch
 		}
@@ -51,11 +51,11 @@ func (r *Repository) checkouts(ctx context.Context, m move) (dirs []string, err 
 
 func underWay(gitDir, branch string, current bool) string {
 	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "rebase-merge/update-refs"} {
-		if slices.Contains(strings.Fields(line(gitDir, file)), heads+branch) {
+		if slices.Contains(strings.Fields(readTrimmed(gitDir, file)), heads+branch) {
 			return "rebase"
 		}
 	}
-	if line(gitDir, "BISECT_START") == branch {
+	if readTrimmed(gitDir, "BISECT_START") == branch {
 		return "bisection"
 	}
 	if current {
@@ -70,7 +70,7 @@ func underWay(gitDir, branch string, current bool) string {
 
 // workTreeOf returns the work tree of a git folder, or "" if it is bare.
 func (r *Repository) workTreeOf(ctx context.Context, gitDir, branch string) (string, error) {
-	dir := filepath.Dir(within(gitDir, line(gitDir, "gitdir")))
+	dir := filepath.Dir(within(gitDir, readTrimmed(gitDir, "gitdir")))
 	if gitDir == r.disk.CommonDir {
 		ask := func(args ...string) (string, error) {
 			out, err := r.run(ctx, call{args: args, dir: gitDir, env: []string{"GIT_DIR=" + gitDir}})

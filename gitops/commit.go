@@ -13,11 +13,15 @@ import (
 	"github.com/docent-mcp/docent/internal/source"
 )
 
+// A Change gives the file at Path its Data or, with Remove, takes it away.
+// A new file takes the mode of the one that MovedFrom names.
+type Change = source.Change
+
 // An Edit is a commit to make.
 type Edit struct {
 	// Parent is where the caller saw Branch.
 	Branch, Parent, Message string
-	Changes                 []source.Change
+	Changes                 []Change
 	// Author is nil for the operator, who is always the committer.
 	Author *Person
 	// ModesFrom is a commit whose modes the files take, where it has them.

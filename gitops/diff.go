@@ -15,7 +15,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/docent-mcp/docent/internal/linediff"
-	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
 )
 
@@ -50,7 +49,7 @@ func (r *Repository) Patch(f ChangedFile) (string, error) {
 	before, errBefore := r.content(f.before)
 	after, errAfter := r.content(f.after)
 	switch err := errors.Join(errBefore, errAfter); {
-	case errors.Is(err, source.ErrTooLarge):
+	case errors.Is(err, ErrTooLarge):
 		return header + fmt.Sprintf("Files %s and %s differ, and are too large to compare\n", from, to), nil
 	case err != nil:
 		return "", err

@@ -76,7 +76,7 @@ func (d *draft) file(name string) (object.TreeEntry, error) {
 }
 
 // apply makes the removals first, so that a name can go to a file that differs by case, or to a folder.
-func (d *draft) apply(changes []source.Change, modesFrom *draft) error {
+func (d *draft) apply(changes []Change, modesFrom *draft) error {
 	modes := make([]filemode.FileMode, len(changes))
 	for i, c := range changes {
 		e, err := d.file(c.Path)
@@ -163,7 +163,8 @@ func (d *draft) finish() (plumbing.Hash, error) {
 		}
 		d.objects = append(d.objects, encoded)
 		id = encoded.Hash()
-		if d.repo.trees.put(id, d.folders[dir]); dir != "." {
+		d.repo.trees.Add(id, slices.Clone(d.folders[dir]))
+		if dir != "." {
 			d.put(dir, filemode.Dir, id)
 		}
 	}

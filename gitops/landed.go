@@ -6,27 +6,25 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-
-	"github.com/docent-mcp/docent/internal/source"
 )
 
-// A Work is what a branch changed, from the base's commit Fork to its own commit Tip.
-type Work struct{ Fork, Tip string }
+// A work is what a branch changed, from the base's commit fork to its own commit tip.
+type work struct{ fork, tip string }
 
 // A Trivial says which changes to a file do not count. A missing file is empty.
 type Trivial func(path string, before, after []byte) bool
 
-// A fileWork is one file of a Work.
+// A fileWork is one file of a work.
 type fileWork struct {
 	// names are its path, and the one that the base has since given it.
 	names         []string
 	before, after outline
 }
 
-// Landed reports whether the base took a work in, by any kind of merge, and has not
+// landed reports whether the base took a work in, by any kind of merge, and has not
 // undone it. Later changes to the same lines do not matter. An empty work never lands.
-func (r *Repository) Landed(ctx context.Context, w Work, base string, trivial Trivial) (bool, error) {
-	if w.Fork == base {
+func (r *Repository) landed(ctx context.Context, w work, base string, trivial Trivial) (bool, error) {
+	if w.fork == base {
 		return false, nil
 	}
 	files, err := r.filesOf(ctx, w, base, trivial)
@@ -37,11 +35,11 @@ func (r *Repository) Landed(ctx context.Context, w Work, base string, trivial Tr
 	if err != nil || undone {
 		return false, err
 	}
-	if merged, err := r.contains(ctx, base, w.Tip); err != nil || merged {
+	if merged, err := r.contains(ctx, base, w.tip); err != nil || merged {
 		return merged, err
 	}
 	// A squash or a rebase leaves only the content to go by. The paths are input, since they may be many.
-	input := []string{base, "^" + w.Fork, "--"}
+	input := []string{base, "^" + w.fork, "--"}
 	for _, f := range files {
 		input = append(input, f.names...)
 	}
@@ -72,12 +70,12 @@ func (r *Repository) contains(ctx context.Context, commit, other string) (bool, 
 	return err == nil, err
 }
 
-func (r *Repository) filesOf(ctx context.Context, w Work, base string, trivial Trivial) (files []fileWork, err error) {
-	changed, err := r.diffTrees(ctx, w.Fork, w.Tip, "--no-renames")
+func (r *Repository) filesOf(ctx context.Context, w work, base string, trivial Trivial) (files []fileWork, err error) {
+	changed, err := r.diffTrees(ctx, w.fork, w.tip, "--no-renames")
 	if err != nil || len(changed) == 0 {
 		return nil, err
 	}
-	since, err := r.diffTrees(ctx, w.Tip, base, "--find-renames")
+	since, err := r.diffTrees(ctx, w.tip, base, "--find-renames")
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +92,11 @@ func (r *Repository) filesOf(ctx context.Context, w Work, base string, trivial T
 		if file.Irregular || file.before.id == file.after.id || strings.ContainsAny(file.Path, "\r\n") {
 			continue
 		}
-		before, err := r.outlineAt(w.Fork, file.Path)
+		before, err := r.outlineAt(w.fork, file.Path)
 		if err != nil {
 			return nil, err
 		}
-		after, err := r.outlineAt(w.Tip, file.Path)
+		after, err := r.outlineAt(w.tip, file.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +121,7 @@ func (r *Repository) allAt(commit string, files []fileWork, holds func(fileWork,
 func (r *Repository) outlineAt(commit string, names ...string) (outline, error) {
 	for _, name := range names {
 		switch data, err := r.Read(commit, name); {
-		case err == nil, errors.Is(err, source.ErrTooLarge):
+		case err == nil, errors.Is(err, ErrTooLarge):
 			return outlineOf(data), nil
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ErrNotRegular):
 			return outline{}, err

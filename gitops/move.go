@@ -16,6 +16,8 @@ import (
 // lockPatience is how long another writer may hold a lock before it is taken for a leftover.
 const lockPatience = 2 * time.Second
 
+var waitForLock = fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds())
+
 // A move is a compare-and-swap of a branch. from is the zero id for a new one.
 type move struct{ branch, from, to, reason string }
 
@@ -25,7 +27,7 @@ func (m move) creates() bool { return m.from == plumbing.ZeroHash.String() }
 func (m move) call(args ...string) call {
 	return call{
 		args:     append([]string{"update-ref", "--no-deref", "-m", "docent: " + brief(m.reason)}, args...),
-		settings: []string{"core.fsync=reference", fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds())},
+		settings: []string{"core.fsync=reference", waitForLock},
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/docent-mcp/docent/internal/secret"
@@ -94,19 +93,6 @@ type gitError struct {
 }
 
 func (e *gitError) Error() string { return "git " + e.command + ": " + brief(e.said) }
-
-// AsRefusal returns the refusal that an error is, or makes one of a failure of git or the disk, which only the operator can mend.
-func AsRefusal(err error) (*Refusal, bool) {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return refusal, true
-	}
-	_, failed := errors.AsType[*gitError](err)
-	if !failed && !errors.Is(err, os.ErrPermission) && !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EROFS) {
-		return nil, false
-	}
-	return &Refusal{"git_failed", fmt.Sprintf("The repository did not allow it (%s).", brief(err.Error())),
-		"Ask the operator to mend that, such as a hook that refuses or a full disk; then call again."}, true
-}
 
 func (c call) outcome(ctx context.Context, err error, said string) error {
 	switch {

@@ -10,10 +10,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/docent-mcp/docent/internal/source"
 )
@@ -25,10 +31,15 @@ var (
 	ErrMoved = errors.New("the branch has moved")
 	// ErrNotRegular says that a path is a folder, or is or passes through a symbolic link or submodule.
 	ErrNotRegular = errors.New("it is not a regular file")
+	// ErrTooLarge says that a file is over the limit for a page's source.
+	ErrTooLarge = source.ErrTooLarge
 )
 
 // A Refusal is an error whose words are safe to show to an agent.
-type Refusal struct{ Code, Message, NextStep string }
+type Refusal struct {
+	// Code is for programs, as in "no_base". Message and NextStep are sentences.
+	Code, Message, NextStep string
+}
 
 func (r *Refusal) Error() string { return r.Message + " " + r.NextStep }
 
@@ -44,7 +55,8 @@ type Repository struct {
 	fetching sync.Mutex
 	complete sync.Map // the commits that need no content fetched
 	settings settingsCache
-	trees    recentTrees
+	// trees are the folders that a write reads several times, and that the next one starts from.
+	trees *lru.Cache[plumbing.Hash, []object.TreeEntry]
 }
 
 // Open opens the bare repository at dir, or the one whose work tree holds it.
@@ -56,7 +68,9 @@ func Open(ctx context.Context, dir, base string) (*Repository, error) {
 		return nil, &Refusal{"no_repository", fmt.Sprintf("%s is not in a git repository.", dir),
 			"Name a folder in one, or run `git init` there and commit the docs."}
 	}
+	const keptTrees = 128
 	r := &Repository{disk: disk}
+	r.trees, _ = lru.New[plumbing.Hash, []object.TreeEntry](keptTrees) // it fails only for a size below 1
 	if err := r.open(ctx, base); err != nil {
 		disk.Close()
 		return nil, err
@@ -84,6 +98,19 @@ func (r *Repository) open(ctx context.Context, base string) (err error) {
 		return err
 	}
 	return r.chooseBase(ctx, base)
+}
+
+// AsRefusal returns the refusal that an error is, or makes one of a failure of git or the disk, which only the operator can mend.
+func AsRefusal(err error) (*Refusal, bool) {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal, true
+	}
+	_, failed := errors.AsType[*gitError](err)
+	if !failed && !errors.Is(err, os.ErrPermission) && !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EROFS) {
+		return nil, false
+	}
+	return &Refusal{"git_failed", fmt.Sprintf("The repository did not allow it (%s).", brief(err.Error())),
+		"Ask the operator to mend that, such as a hook that refuses or a full disk; then call again."}, true
 }
 
 // Close closes the repository's files.

@@ -44,10 +44,7 @@ OAuth tokens need the scope docs:author, and docs:publish too to publish.`,
 			if settings, err := reports.settings(operator); err != nil {
 				return err
 			} else if settings.Given {
-				if options.Feedback, err = storeOf(settings, options.Dir); err != nil {
-					return err
-				}
-				defer options.Feedback.Close()
+				options.Feedback = &author.Feedback{DSN: settings.DSN}
 			}
 			front, err := listen.open(command, operator.Author.HTTP)
 			if err != nil {

@@ -54,19 +54,6 @@ func (s *Store) usePostgreSQL(dsn string) error {
 	return nil
 }
 
-// OpenStore is NewStore and then Prepare.
-func OpenStore(ctx context.Context, dsn string) (*Store, error) {
-	s, err := NewStore(dsn)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.Prepare(ctx); err != nil {
-		_ = s.Close() // nothing was written
-		return nil, err
-	}
-	return s, nil
-}
-
 // String says where the store is, without a secret.
 func (s *Store) String() string { return s.name }
 

@@ -19,7 +19,7 @@ func TestAStoreOutlastsItsServer(t *testing.T) {
 	dsn := server.NewDatabase()
 	early := open(t, dsn)
 	submit(t, early, "before", glaze)
-	if _, err := OpenStore(t.Context(), strings.Replace(dsn, postgres.Password, "hush", 1)); err == nil || strings.Contains(err.Error(), "hush") {
+	if _, err := prepared(t.Context(), strings.Replace(dsn, postgres.Password, "hush", 1)); err == nil || strings.Contains(err.Error(), "hush") {
 		t.Errorf("with a wrong password: %v", err)
 	}
 	server.Stop()

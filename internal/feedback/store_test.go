@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -28,7 +29,7 @@ func onEachDatabase(t *testing.T, test func(t *testing.T, newDatabase func() str
 
 func open(t *testing.T, dsn string) *Store {
 	t.Helper()
-	s, err := OpenStore(t.Context(), dsn)
+	s, err := prepared(t.Context(), dsn)
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, s.Close()) })
 	return s
@@ -139,7 +140,7 @@ func TestManyOpenANewStoreAndWriteAtOnce(t *testing.T) {
 		var group sync.WaitGroup
 		for w := range writers {
 			group.Go(func() {
-				s, err := OpenStore(t.Context(), dsn)
+				s, err := prepared(t.Context(), dsn)
 				for i := 0; err == nil && i < 2*each; i++ {
 					_, err = s.Submit(t.Context(), saying([]string{"shared", fmt.Sprint(w, i)}[i%2]), glaze)
 				}
@@ -162,8 +163,20 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 		dsn := newDatabase()
 		_, err := open(t, dsn).current.Load().ExecContext(t.Context(), "UPDATE docent_store SET format = 99")
 		fixture.Must(t, err)
-		if _, err := OpenStore(t.Context(), dsn); err == nil || !strings.Contains(err.Error(), "format 99") {
+		if _, err := prepared(t.Context(), dsn); err == nil || !strings.Contains(err.Error(), "format 99") {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+// prepared returns a store whose database is made.
+func prepared(ctx context.Context, dsn string) (*Store, error) {
+	s, err := NewStore(dsn)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Prepare(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
 }

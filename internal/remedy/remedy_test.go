@@ -25,7 +25,7 @@ type clone struct {
 }
 
 func newStore(t *testing.T) *feedback.Store {
-	store, err := feedback.OpenStore(t.Context(), filepath.Join(t.TempDir(), "feedback.db"))
+	store, err := feedback.NewStore(filepath.Join(t.TempDir(), "feedback.db"))
 	fixture.Must(t, err)
 	t.Cleanup(func() { _ = store.Close() })
 	return store
