@@ -149,7 +149,7 @@ const insufficientScope = "insufficient_scope"
 func (g *Gate) Deny(ctx context.Context, extraScopes ...string) *Denial {
 	p, identified := PrincipalOf(ctx)
 	if !identified || len(g.options.Subjects) > 0 && !slices.Contains(g.options.Subjects, p.Subject) {
-		return &Denial{Code: "forbidden_subject", Message: "This account is not among those that the operator allows.", subject: p.Subject}
+		return &Denial{Code: "forbidden_subject", Message: "This account is not among those that the operator allows. Use another, or ask the operator to add it.", subject: p.Subject}
 	}
 	if needed := union(g.options.Scopes, extraScopes); slices.ContainsFunc(needed, func(scope string) bool { return !p.Has(scope) }) {
 		return &Denial{insufficientScope, fmt.Sprintf("This needs a token with the scope %q.", strings.Join(needed, " ")), p.Subject, extraScopes}

@@ -43,7 +43,7 @@ func newIssuer(options Options) *issuer {
 }
 
 func (i *issuer) mayVisit(address *url.URL) error {
-	if local := webguard.IsLoopback(address.Hostname()); local && !webguard.IsLoopback(i.address.Hostname()) || !local && address.Scheme != "https" {
+	if !webguard.MayLead(i.address, address) {
 		return fmt.Errorf("%s is not fetched, as it is not https, or leads from afar to this machine", address.Redacted())
 	}
 	return nil

@@ -27,7 +27,7 @@ type analyzeArgs struct {
 
 type analyzeReply struct {
 	Notice string `json:"notice"`
-	at
+	branchCommit
 	// Reports counts those of the status, with their repeats.
 	Reports    int       `json:"reports"`
 	Clusters   []cluster `json:"clusters"`
@@ -68,7 +68,7 @@ func (s *Server) analyzeFeedback(ctx context.Context, args *analyzeArgs) (*analy
 	}
 	pages := newLocator(w.Searchable())
 	clusters := triage.Group(reports, pages.place)
-	reply := &analyzeReply{Notice: untrustedNotice, at: w.at(), Clusters: []cluster{}, Note: note}
+	reply := &analyzeReply{Notice: untrustedNotice, branchCommit: w.at(), Clusters: []cluster{}, Note: note}
 	for _, c := range clusters {
 		reply.Reports += c.Count
 	}
@@ -87,15 +87,13 @@ func (s *Server) analyzeFeedback(ctx context.Context, args *analyzeArgs) (*analy
 	return reply, ctx.Err()
 }
 
-var allStatuses = []feedback.Status{feedback.Open, feedback.InProgress, feedback.Resolved}
-
 func statusesOf(written string) ([]feedback.Status, error) {
 	switch status := feedback.Status(strings.ToLower(strings.TrimSpace(written))); {
 	case status == "":
 		return []feedback.Status{feedback.Open}, nil
 	case status == "all":
-		return allStatuses, nil
-	case slices.Contains(allStatuses, status):
+		return feedback.Statuses, nil
+	case slices.Contains(feedback.Statuses, status):
 		return []feedback.Status{status}, nil
 	}
 	return nil, mcpserver.Invalid("Use open, in_progress, resolved or all.", "%q is not a status.", written)
@@ -108,8 +106,7 @@ func (s *Server) storedReports(ctx context.Context, statuses []feedback.Status) 
 	}
 	for r, err := range s.store.Reports(ctx, feedback.Filter{Statuses: statuses}) {
 		if err != nil {
-			s.options.Logger.Error("the feedback store cannot be read", "error", err)
-			return nil, refuse(mcpserver.Unavailable, "Try again; if it lasts, tell the operator, whose log has the cause.", "The feedback store cannot be read.")
+			return nil, s.storeFailure(err, "The feedback store cannot be read.")
 		}
 		reports = append(reports, r)
 	}
@@ -119,7 +116,7 @@ func (s *Server) storedReports(ctx context.Context, statuses []feedback.Status) 
 // reportsOf returns, once each, the stored reports that some ids of clusters and reports name.
 // A cluster is the one that its report is in now, among the reports of the same status.
 func (s *Server) reportsOf(ctx context.Context, names []string) ([]feedback.Report, error) {
-	stored, err := s.storedReports(ctx, allStatuses)
+	stored, err := s.storedReports(ctx, feedback.Statuses)
 	if err != nil {
 		return nil, err
 	}

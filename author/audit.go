@@ -47,7 +47,7 @@ func (s *Server) accountable(next mcp.MethodHandler) mcp.MethodHandler {
 // An outcome has the code of a failure, or else a commit.
 type outcome struct{ code, commit, url string }
 
-func (a at) outcome() outcome { return outcome{commit: a.Commit} }
+func (b branchCommit) outcome() outcome { return outcome{commit: b.Commit} }
 
 func (p *publishReply) outcome() outcome { return outcome{commit: p.Commit, url: p.URL} }
 
@@ -94,7 +94,7 @@ func (s *Server) audit(ctx context.Context, tool string, arguments json.RawMessa
 
 // loggedSubject quotes a subject that could pass for further fields of a line.
 func loggedSubject(subject string) string {
-	if subject = plain(subject); strings.Contains(subject, " ") {
+	if subject = shortLine(subject); strings.Contains(subject, " ") {
 		return strconv.Quote(subject)
 	}
 	return subject
@@ -102,7 +102,7 @@ func loggedSubject(subject string) string {
 
 // loggedBranch keeps out of the log an argument that could pass for further fields, or that holds a credential.
 func loggedBranch(name string) string {
-	if name = strings.TrimSpace(name); strings.Contains(plain(name), " ") || plain(name) != name || len(secret.Find(name)) > 0 {
+	if name = strings.TrimSpace(name); strings.Contains(shortLine(name), " ") || shortLine(name) != name || len(secret.Find(name)) > 0 {
 		return "(invalid)"
 	}
 	return name
@@ -114,8 +114,8 @@ func authorOf(ctx context.Context) *gitops.Person {
 	if !ok || p.Shared() {
 		return nil
 	}
-	return &gitops.Person{Name: cmp.Or(plain(p.Name), plain(p.Subject)), Email: plain(p.Email)}
+	return &gitops.Person{Name: cmp.Or(shortLine(p.Name), shortLine(p.Subject)), Email: shortLine(p.Email)}
 }
 
-// plain makes a claim one short line.
-func plain(claim string) string { return text.Shorten(text.Printable(text.OneLine(claim)), 255) }
+// shortLine makes a claim one short line.
+func shortLine(claim string) string { return text.Shorten(text.Inert(claim), 255) }

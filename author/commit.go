@@ -36,7 +36,7 @@ type planner func(*workspace) (plan, error)
 
 // A written is the reply to a write.
 type written struct {
-	at
+	branchCommit
 	// Unchanged is set if the branch was like this already, as after a repeated call.
 	Unchanged bool `json:"unchanged,omitempty"`
 	// Path and SHA256 are those of the first of Files that is not deleted.
@@ -113,9 +113,9 @@ func (s *Server) advance(ctx context.Context, branch string, move func(tip strin
 }
 
 func (w *workspace) commitPlan(ctx context.Context, p plan, message string) (*written, error) {
-	reply := describe(p)
+	reply := writtenOf(p)
 	changes, err := w.outstanding(p.changes)
-	if reply.at, reply.Unchanged = w.at(), len(changes) == 0; err != nil || reply.Unchanged {
+	if reply.branchCommit, reply.Unchanged = w.at(), len(changes) == 0; err != nil || reply.Unchanged {
 		return reply, err
 	}
 	after, err := w.With(changes)
@@ -154,7 +154,7 @@ func (w *workspace) outstanding(changes []source.Change) (left []source.Change, 
 	return left, nil
 }
 
-func describe(p plan) *written {
+func writtenOf(p plan) *written {
 	reply := &written{Findings: []doctor.Finding{}, ByHand: p.byHand}
 	var files []writtenFile
 	for _, change := range p.changes {
@@ -167,12 +167,6 @@ func describe(p plan) *written {
 	}
 	reply.Files, reply.FilesOmitted = firstOf(files, maxWrittenFiles)
 	return reply
-}
-
-// firstOf returns up to n items, never nil, and how many it left out.
-func firstOf[T any](items []T, n int) ([]T, int) {
-	n = min(n, len(items))
-	return append([]T{}, items[:n]...), len(items) - n
 }
 
 func errorsFirst(findings []doctor.Finding) []doctor.Finding {

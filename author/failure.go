@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/docent-mcp/docent/gitops"
+	"github.com/docent-mcp/docent/internal/forge"
 	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/source"
 	"github.com/docent-mcp/docent/internal/text"
@@ -31,6 +33,9 @@ func refuse(code mcpserver.Code, nextStep, format string, values ...any) *mcpser
 
 // asFailure lets through the errors whose words are meant for an agent.
 func asFailure(err error) error {
+	if refusal, ok := errors.AsType[*forge.Refusal](err); ok {
+		return &mcpserver.Failure{Code: mcpserver.Code(refusal.Code), Message: refusal.Message, NextStep: refusal.NextStep}
+	}
 	if refusal, ok := gitops.AsRefusal(err); ok {
 		return &mcpserver.Failure{Code: mcpserver.Code(refusal.Code), Message: refusal.Message, NextStep: refusal.NextStep}
 	}
@@ -54,10 +59,14 @@ func asFailure(err error) error {
 }
 
 func problemFailure(code mcpserver.Code, problem text.Problem) *mcpserver.Failure {
-	cause, remedy := strings.TrimPrefix(problem.Error(), ": "), "correct it, and repeat the call"
-	if cut := strings.LastIndex(cause, "; "); cut >= 0 {
-		cause, remedy = cause[:cut], cause[cut+len("; "):]
-	}
+	cause, remedy := text.CutRemedy(strings.TrimPrefix(problem.Error(), ": "))
+	remedy = cmp.Or(remedy, "correct it, and repeat the call")
 	first, size := utf8.DecodeRuneInString(remedy)
 	return refuse(code, string(unicode.ToUpper(first))+remedy[size:]+".", "%s.", cause)
+}
+
+// storeFailure gives the cause to the log alone, since it may name the database.
+func (s *Server) storeFailure(err error, message string) error {
+	s.options.Logger.Error("the feedback store cannot be read", "error", err)
+	return refuse(mcpserver.Unavailable, "Try again; if it lasts, tell the operator, whose log has the cause.", "%s", message)
 }

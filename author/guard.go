@@ -58,8 +58,7 @@ func (w *workspace) explainStale(stale *staleError, makePlan planner) (plan, err
 	if commit == "" {
 		failure.Message = stale.path + " has not had that hash lately on " + w.branch + "; of a public page, the hash to use is sourceSha256. Nothing was written."
 	} else {
-		const maxDiff = 4000
-		failure.Diff = text.Shorten(gitops.Diff(stale.path, seen, stale.data), maxDiff)
+		failure.Diff = gitops.Diff(stale.path, seen, stale.data)
 	}
 	return plan{}, failure
 }

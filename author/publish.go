@@ -2,7 +2,6 @@ package author
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/docent-mcp/docent/doctor"
@@ -27,7 +26,7 @@ type publishArgs struct {
 }
 
 type publishReply struct {
-	at
+	branchCommit
 	URL    string `json:"url"`
 	Number int    `json:"number"`
 	// Draft is false only if a person marked the request ready.
@@ -72,7 +71,7 @@ func (s *Server) publish(ctx context.Context, args *publishArgs) (*publishReply,
 	case len(p.errors) > 0 && !args.AcceptErrors:
 		return nil, p.refuseErrors()
 	case unreachable != nil:
-		return nil, forgeFailure(unreachable)
+		return nil, unreachable
 	}
 	if err := s.checkBaseIsPublic(unfetched); err != nil {
 		return nil, err
@@ -83,7 +82,7 @@ func (s *Server) publish(ctx context.Context, args *publishArgs) (*publishReply,
 	draft := forge.Draft{Base: s.repo.BaseName(), Branch: branch, Commit: commit, Title: args.Title, Summary: args.Body, Sections: p.sections()}
 	result, err := target.Publish(ctx, draft, func() error { return s.repo.Push(ctx, branch, commit, credential) })
 	if err != nil {
-		return nil, forgeFailure(err)
+		return nil, err
 	}
 	return &publishReply{p.at(), result.URL, result.Number, result.Draft, result.Created, draft.Base, len(p.changed), len(p.errors)}, nil
 }
@@ -94,13 +93,6 @@ func (s *Server) locate(ctx context.Context) (*forge.Target, error) {
 		return nil, err
 	}
 	return s.forge.Locate(ctx, forge.RemoteURL(remotes.Base.Written, remotes.Base.URL), forge.RemoteURL(remotes.Push.Written, remotes.Push.URL))
-}
-
-func forgeFailure(err error) error {
-	if refusal, ok := errors.AsType[*forge.Refusal](err); ok {
-		return refuse(mcpserver.Code(refusal.Code), refusal.NextStep, "%s", refusal.Message)
-	}
-	return err
 }
 
 // checkBaseIsPublic refuses a base that is only known locally: its commits would be pushed unchecked.

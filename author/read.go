@@ -20,43 +20,6 @@ var previewDocTool = mcpserver.Tool{
 	Description: "See a page exactly as agents will get it once the branch is merged: includes expanded and links resolved. Its sha256 is not the one for writes.",
 }
 
-// window are the arguments that page through a text.
-type window struct {
-	Offset        int `json:"offset"`
-	MaxCharacters int `json:"maxCharacters" default:"10000" min:"1" max:"40000"`
-}
-
-// A part says which characters of a text a reply has.
-type part struct {
-	Characters int  `json:"characters"`
-	Offset     int  `json:"offset"`
-	NextOffset *int `json:"nextOffset"`
-}
-
-// of returns the window's part of a text, ending with a line where it can.
-func (v window) of(whole string) (string, part, error) {
-	p := part{Characters: text.Length(whole), Offset: v.Offset}
-	if v.Offset > p.Characters {
-		return "", p, mcpserver.Invalid("Pass a nextOffset back, or start again from 0.", "Offset %d is past the end; there are %d characters.", v.Offset, p.Characters)
-	}
-	rest := whole[len(text.Head(whole, v.Offset)):]
-	shown := text.Head(rest, v.MaxCharacters)
-	if len(shown) < len(rest) {
-		shown = text.AtBreak(shown)
-		p.NextOffset = new(v.Offset + text.Length(shown))
-	}
-	return shown, p, nil
-}
-
-func (p part) footer() string {
-	if p.NextOffset == nil {
-		return ""
-	}
-	return fmt.Sprintf("\nnextOffset: %d (of %d characters)", *p.NextOffset, p.Characters)
-}
-
-func (a at) header() string { return "branch: " + a.Branch + "\ncommit: " + a.Commit + "\n" }
-
 type readDocArgs struct {
 	Path    string `json:"path" required:"true" max:"1024" help:"From the repository's root."`
 	Section string `json:"section" max:"1024" help:"An anchor or heading."`
@@ -65,7 +28,7 @@ type readDocArgs struct {
 }
 
 type readDocReply struct {
-	at
+	branchCommit
 	Path    string `json:"path"`
 	SHA256  string `json:"sha256"`
 	Content string `json:"content"`
@@ -86,7 +49,7 @@ func (s *Server) readDoc(_ context.Context, args *readDocArgs) (*readDocReply, e
 	if err != nil {
 		return nil, err
 	}
-	reply, whole := &readDocReply{at: w.at(), Path: d.path, SHA256: text.SHA256(d.data)}, string(d.data)
+	reply, whole := &readDocReply{branchCommit: w.at(), Path: d.path, SHA256: text.SHA256(d.data)}, string(d.data)
 	if d.editable() != nil {
 		whole = text.Decode(d.data)
 	}
@@ -127,7 +90,7 @@ type previewDocArgs struct {
 }
 
 type previewDocReply struct {
-	at
+	branchCommit
 	Path         string `json:"path"`
 	URL          string `json:"url"`
 	Title        string `json:"title"`
@@ -151,7 +114,7 @@ func (s *Server) previewDoc(_ context.Context, args *previewDocArgs) (*previewDo
 		return nil, refuse(mcpserver.NotFound, "Preview a page that includes it. In a book, make it a chapter with authoring_place_doc.",
 			"%s will not be served as a page: it is a draft, a partial or behind a login.", d.path)
 	}
-	reply := &previewDocReply{at: w.at(), Path: d.path, URL: page.URL, Title: page.Title, SHA256: page.SHA256(), SourceSHA256: page.SourceSHA256()}
+	reply := &previewDocReply{branchCommit: w.at(), Path: d.path, URL: page.URL, Title: page.Title, SHA256: page.SHA256(), SourceSHA256: page.SourceSHA256()}
 	reply.Content, reply.part, err = args.of(page.Text)
 	return reply, err
 }

@@ -30,7 +30,7 @@ type resolveFeedbackArgs struct {
 }
 
 type resolveFeedbackReply struct {
-	at
+	branchCommit
 	Status feedback.Status `json:"status"`
 	// Reports counts those that this call tied. AlreadyResolved were named too, and stay as they are.
 	Reports         int          `json:"reports"`
@@ -45,7 +45,7 @@ func (s *Server) resolveFeedback(ctx context.Context, args *resolveFeedbackArgs)
 	if err != nil {
 		return nil, err
 	}
-	reply := &resolveFeedbackReply{at: at{branch, commit}, Status: feedback.InProgress, Note: s.refreshFeedback(ctx)}
+	reply := &resolveFeedbackReply{branchCommit: branchCommit{branch, commit}, Status: feedback.InProgress, Note: s.refreshFeedback(ctx)}
 	reports, err := s.reportsOf(ctx, args.IDs)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (s *Server) resolveFeedback(ctx context.Context, args *resolveFeedbackArgs)
 		return nil, mcpserver.Invalid("Give ids from authoring_analyze_feedback.", "No report is named.")
 	}
 	// A query that would be refused is found before anything changes.
-	golden, err := s.checkGolden(ctx, reply.at, args.Query, args.Expect)
+	golden, err := s.checkGolden(ctx, reply.branchCommit, args.Query, args.Expect)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (s *Server) resolveFeedback(ctx context.Context, args *resolveFeedbackArgs)
 		if err != nil {
 			return nil, err
 		}
-		reply.at, reply.GoldenQuery = written.at, golden.reply(written)
+		reply.branchCommit, reply.GoldenQuery = written.branchCommit, golden.reply(written)
 	}
 	return reply, nil
 }
@@ -92,7 +92,7 @@ func (s *Server) refreshFeedback(ctx context.Context) string {
 		return ""
 	}
 	if err := s.tracker().Refresh(ctx, true); err != nil {
-		return "The status of reports may be behind (" + plain(err.Error()) + ")."
+		return "The status of reports may be behind (" + shortLine(err.Error()) + ")."
 	}
 	return ""
 }

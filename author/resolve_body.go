@@ -11,7 +11,6 @@ import (
 
 	"github.com/docent-mcp/docent/internal/feedback"
 	"github.com/docent-mcp/docent/internal/forge"
-	"github.com/docent-mcp/docent/internal/mcpserver"
 	"github.com/docent-mcp/docent/internal/secret"
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -31,8 +30,7 @@ func (s *Server) answered(ctx context.Context, branch string) ([]feedback.Report
 	s.followFeedback(ctx, branch, false)
 	reports, err := s.tracker().Answered(ctx, branch)
 	if err != nil {
-		s.options.Logger.Error("the feedback store cannot be read", "error", err)
-		return nil, refuse(mcpserver.Unavailable, "Try again; if it lasts, tell the operator, whose log has the cause.", "The feedback store cannot be read, so nothing was published.")
+		return nil, s.storeFailure(err, "The feedback store cannot be read, so nothing was published.")
 	}
 	return reports, nil
 }
@@ -68,7 +66,7 @@ var personal = regexp.MustCompile(`[^\s/@]+@[\pL\pN-]+\.\pL[\pL\pN.-]*|\?[^\s=]+
 // quotation sets a stranger's words as code, where no forge renders a link, an image or HTML.
 // A pull request may be public for good, so words with a credential among them are left out whole.
 func quotation(words string, most int) string {
-	shown := text.OneLine(visible(words))
+	shown := text.OneLine(withoutHidden(words))
 	if len(secret.Find(words)) > 0 || len(secret.Find(shown)) > 0 {
 		return "(withheld: it may hold a credential)"
 	}
@@ -76,8 +74,8 @@ func quotation(words string, most int) string {
 	return forge.Code(cmp.Or(text.Shorten(shown, most), "…"))
 }
 
-// visible drops what a person would not see, but a program or a model would read. It keeps the joiners that scripts need.
-func visible(s string) string {
+// withoutHidden drops what a person would not see, but a program or a model would read. It keeps the joiners that scripts need.
+func withoutHidden(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Join_Control, r) || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector) {
 			return r

@@ -37,14 +37,14 @@ type goldenReply struct {
 }
 
 // checkGolden tries a query on a branch. It returns nil if the call has none.
-func (s *Server) checkGolden(ctx context.Context, branch at, query, expect string) (*newQuery, error) {
+func (s *Server) checkGolden(ctx context.Context, branch branchCommit, query, expect string) (*newQuery, error) {
 	g := &newQuery{GoldenQuery: config.GoldenQuery{Query: text.OneLine(query), Expect: strings.TrimSpace(expect)}}
 	switch {
 	case g.Query == "" && g.Expect == "":
 		return nil, nil
 	case g.Query == "" || g.Expect == "":
 		return nil, mcpserver.Invalid("Give both, or neither.", "A golden query needs query and expect.")
-	case visible(g.Query) != g.Query || len(secret.Find(g.Query+"\n"+g.Expect)) > 0:
+	case withoutHidden(g.Query) != g.Query || len(secret.Find(g.Query+"\n"+g.Expect)) > 0:
 		return nil, mcpserver.Invalid("Write the query in plain words of your own.", "The golden query has control characters, or what looks like a credential.")
 	}
 	w, err := s.workspaceAt(branch.Branch, branch.Commit)

@@ -20,7 +20,7 @@ type runDoctorArgs struct {
 }
 
 type runDoctorReply struct {
-	at
+	branchCommit
 	// OK is set if no new finding is an error.
 	OK         bool             `json:"ok"`
 	Findings   []doctor.Finding `json:"findings"`
@@ -37,11 +37,8 @@ func (s *Server) runDoctor(ctx context.Context, args *runDoctorArgs) (*runDoctor
 	if err != nil {
 		return nil, err
 	}
-	reply := &runDoctorReply{at: w.at(), OK: len(findings) == 0 || findings[0].Severity != doctor.Error, Total: len(findings)}
-	var left int
-	if reply.Findings, left = firstOf(findings[min(args.Offset, len(findings)):], args.Limit); left > 0 {
-		reply.NextOffset = new(len(findings) - left)
-	}
+	reply := &runDoctorReply{branchCommit: w.at(), OK: len(findings) == 0 || findings[0].Severity != doctor.Error, Total: len(findings)}
+	reply.Findings, reply.NextOffset = pageOf(findings, args.Offset, args.Limit)
 	return reply, nil
 }
 

@@ -31,7 +31,7 @@ type searchArgs struct {
 }
 
 type searchReply struct {
-	at
+	branchCommit
 	Results    []hit `json:"results"`
 	Total      int   `json:"total"`
 	NextOffset *int  `json:"nextOffset"`
@@ -56,7 +56,7 @@ func (s *Server) search(ctx context.Context, args *searchArgs) (*searchReply, er
 		return nil, err
 	}
 	args.Prefix = strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(args.Prefix), "./"), "/")
-	reply := &searchReply{at: w.at(), Results: []hit{}}
+	reply := &searchReply{branchCommit: w.at(), Results: []hit{}}
 	if args.Regex {
 		err = w.grep(ctx, args, reply)
 	} else {
@@ -91,7 +91,7 @@ func (w *workspace) rank(args *searchArgs, reply *searchReply) {
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.Score, a.Score) })
-	matches, _ = firstOf(matches[min(args.Offset, len(matches)):], args.Limit)
+	matches, _ = pageOf(matches, args.Offset, args.Limit)
 	for _, m := range matches {
 		section := m.page.Sections[m.Section]
 		file, line := m.page.Position(section.Start)

@@ -58,8 +58,10 @@ type toBranch struct {
 	Message string `json:"message" max:"2000" help:"The commit's message: what changes, and why."`
 }
 
-// at says which commit a reply is about.
-type at struct {
+// A branchCommit says which commit a reply is about.
+type branchCommit struct {
 	Branch string `json:"branch"`
 	Commit string `json:"commit"`
 }
+
+func (b branchCommit) header() string { return "branch: " + b.Branch + "\ncommit: " + b.Commit + "\n" }

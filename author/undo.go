@@ -40,7 +40,7 @@ func (s *Server) undo(ctx context.Context, args *undoArgs) (reply *undoReply, er
 		return nil, mcpserver.Invalid("Pass the commit that a write or authoring_status gave.", "commit must be 7 to 40 hexadecimal digits, not %q.", args.Commit)
 	}
 	err = s.advance(ctx, branch, func(tip string) error {
-		h, err := s.historyOf(at{branch, tip})
+		h, err := s.historyOf(branchCommit{branch, tip})
 		if err != nil {
 			return err
 		}
@@ -51,12 +51,12 @@ func (s *Server) undo(ctx context.Context, args *undoArgs) (reply *undoReply, er
 		// If another writer comes first, the next attempt must not take their commit for the last.
 		named = target.Commit
 		if h.undone[named] {
-			reply = &undoReply{written: *describe(plan{}), Undid: named, Previous: h.standing(0).Commit,
+			reply = &undoReply{written: *writtenOf(plan{}), Undid: named, Previous: h.standing(0).Commit,
 				Note: "That commit is undone already. To go further back, pass previous as commit; to redo it, pass the commit that undid it."}
-			reply.at, reply.Unchanged = h.at, true
+			reply.branchCommit, reply.Unchanged = h.branchCommit, true
 			return nil
 		}
-		done, err := s.revert(ctx, h.at, target)
+		done, err := s.revert(ctx, h.branchCommit, target)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (s *Server) undo(ctx context.Context, args *undoArgs) (reply *undoReply, er
 
 // A history is a branch's own commits, read as edits and undos of them.
 type history struct {
-	at
+	branchCommit
 	log    []gitops.LogEntry // newest first
 	stands []gitops.LogEntry // oldest first, without the undone ones and their undos
 	undoes map[string]string
@@ -81,12 +81,12 @@ type history struct {
 // reverts is the line that `git revert` writes too.
 var reverts = regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{40})\.$`)
 
-func (s *Server) historyOf(branch at) (*history, error) {
+func (s *Server) historyOf(branch branchCommit) (*history, error) {
 	base, err := s.repo.Base()
 	if err != nil {
 		return nil, err
 	}
-	h := &history{at: branch, undoes: map[string]string{}, undone: map[string]bool{}}
+	h := &history{branchCommit: branch, undoes: map[string]string{}, undone: map[string]bool{}}
 	if h.log, err = s.repo.Log(base, branch.Commit); err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (h *history) choose(named string) (gitops.LogEntry, error) {
 }
 
 // revert gives the branch the files of a commit's parent, under the guards of any write.
-func (s *Server) revert(ctx context.Context, branch at, target gitops.LogEntry) (*written, error) {
+func (s *Server) revert(ctx context.Context, branch branchCommit, target gitops.LogEntry) (*written, error) {
 	w, err := s.workspaceAt(branch.Branch, branch.Commit)
 	if err != nil {
 		return nil, err

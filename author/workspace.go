@@ -108,7 +108,7 @@ func (s *Server) tip(branch string) (string, error) {
 	return commit, err
 }
 
-func (w *workspace) at() at { return at{w.branch, w.commit} }
+func (w *workspace) at() branchCommit { return branchCommit{w.branch, w.commit} }
 
 // A doc is a documentation file as a commit stores it.
 type doc struct {

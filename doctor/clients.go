@@ -16,6 +16,7 @@ import (
 	"github.com/docent-mcp/docent/internal/site"
 	"github.com/docent-mcp/docent/internal/snapshot"
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/webguard"
 	"github.com/docent-mcp/docent/reader"
 )
 
@@ -204,8 +205,8 @@ func (f clientFile) checkURLs(entries []hosts.Entry, endpoint *url.URL) {
 	for _, e := range entries {
 		address, err := url.Parse(e.URL)
 		switch {
-		case err != nil || strings.Contains(e.URL, "${") || !strings.EqualFold(address.Host, endpoint.Host) && !mcpclient.SameOrigin(address, endpoint):
-		case !mcpclient.SameOrigin(address, endpoint) || address.Path != endpoint.Path:
+		case err != nil || strings.Contains(e.URL, "${") || !strings.EqualFold(address.Host, endpoint.Host) && !webguard.SameOrigin(address, endpoint):
+		case !webguard.SameOrigin(address, endpoint) || address.Path != endpoint.Path:
 			others = append(others, e)
 		default:
 			if found = true; f.isRead(e) && (e.Type == "sse" || e.Type == "stdio" || e.Type == "" && f.host.NeedsType) {

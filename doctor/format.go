@@ -51,21 +51,17 @@ const (
 	maxRepeats = 20
 )
 
-// inert puts a page's text on one line, where it can steer neither a terminal
-// nor, as a line of its own, a CI runner.
-func inert(s string) string { return text.Printable(text.OneLine(s)) }
-
 func (f Finding) place() string {
 	if f.Line == 0 {
-		return inert(f.Path)
+		return text.Inert(f.Path)
 	}
-	return fmt.Sprintf("%s:%d", inert(f.Path), f.Line)
+	return fmt.Sprintf("%s:%d", text.Inert(f.Path), f.Line)
 }
 
 func (r *Report) text() string {
 	var out strings.Builder
 	for _, f := range r.Fixed {
-		fmt.Fprintf(&out, "%s: fixed: %s is now %s [%s]\n", f.place(), inert(f.Fix.Old), inert(f.Fix.New), f.Check)
+		fmt.Fprintf(&out, "%s: fixed: %s is now %s [%s]\n", f.place(), text.Inert(f.Fix.Old), text.Inert(f.Fix.New), f.Check)
 	}
 	shown := map[string]int{}
 	for _, f := range r.Findings {
@@ -74,11 +70,11 @@ func (r *Report) text() string {
 				continue
 			}
 		}
-		fmt.Fprintf(&out, "%s: %s [%s]\n", strings.TrimPrefix(f.place()+": "+string(f.Severity), ": "), inert(f.Message), f.Check)
+		fmt.Fprintf(&out, "%s: %s [%s]\n", strings.TrimPrefix(f.place()+": "+string(f.Severity), ": "), text.Inert(f.Message), f.Check)
 		if f.excerpt != "" {
-			fmt.Fprintf(&out, "  %4d | %s\n", f.Line, around(inert(f.excerpt), f.Message))
+			fmt.Fprintf(&out, "  %4d | %s\n", f.Line, around(text.Inert(f.excerpt), f.Message))
 		}
-		fmt.Fprintf(&out, "  hint: %s\n", inert(f.Hint))
+		fmt.Fprintf(&out, "  hint: %s\n", text.Inert(f.Hint))
 	}
 	for _, c := range r.Checks {
 		if shown[c.Name] > maxRepeats {
@@ -138,7 +134,7 @@ func (r *Report) annotations() string {
 		if f.Line > 0 {
 			fmt.Fprintf(&out, "line=%d,", f.Line)
 		}
-		fmt.Fprintf(&out, "title=%s::%s\n", f.Check, annotationData.Replace(inert(f.Message)+"\n"+inert(f.Hint)))
+		fmt.Fprintf(&out, "title=%s::%s\n", f.Check, annotationData.Replace(text.Inert(f.Message)+"\n"+text.Inert(f.Hint)))
 	}
 	return out.String() + r.summary() + "\n"
 }

@@ -33,13 +33,11 @@ func (p *pass) report(f Finding) {
 
 // reportProblem makes a finding of a problem, whose remedy becomes the hint.
 func (p *pass) reportProblem(problem text.Problem) {
-	f := Finding{Path: problem.Path, Line: problem.Line, Message: problem.Message, secret: strings.Contains(problem.Message, config.OperatorsKey)}
+	f := Finding{Path: problem.Path, Line: problem.Line, secret: strings.Contains(problem.Message, config.OperatorsKey)}
 	if problem.Minor {
 		f.Severity = Warning
 	}
-	if cut := strings.LastIndex(f.Message, "; "); cut >= 0 {
-		f.Message, f.Hint = f.Message[:cut], f.Message[cut+len("; "):]
-	}
+	f.Message, f.Hint = text.CutRemedy(problem.Message)
 	p.report(f)
 }
 

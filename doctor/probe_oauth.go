@@ -115,10 +115,4 @@ func (p *probe) getMetadata(ctx context.Context, address *url.URL, metadata any)
 	return err
 }
 
-// mayVisit keeps a server from sending doctor to plain HTTP elsewhere, or from afar to this machine.
-func (p *probe) mayVisit(address *url.URL) bool {
-	if webguard.IsLoopback(address.Hostname()) {
-		return webguard.IsLoopback(p.client.Endpoint.Hostname())
-	}
-	return address.Scheme == "https" || mcpclient.SameOrigin(address, p.client.Endpoint)
-}
+func (p *probe) mayVisit(address *url.URL) bool { return webguard.MayLead(p.client.Endpoint, address) }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docent-mcp/docent/internal/mcpclient"
 	"github.com/docent-mcp/docent/internal/text"
 	"github.com/docent-mcp/docent/internal/webguard"
 	"github.com/docent-mcp/docent/reader"
@@ -107,7 +106,7 @@ func (p *probe) tryDiscovery(ctx context.Context, guessed layout) layout {
 // sameAddress takes all names of this machine for one.
 func sameAddress(own, called *url.URL) bool {
 	local := webguard.IsLoopback(own.Hostname()) && webguard.IsLoopback(called.Hostname()) && own.Port() == called.Port()
-	return own.Path == called.Path && (local || mcpclient.SameOrigin(own, called))
+	return own.Path == called.Path && (local || webguard.SameOrigin(own, called))
 }
 
 // tryGuards sends what the endpoint must refuse. Neither would change anything if it did not.
@@ -132,7 +131,7 @@ func (p *probe) tryGuards(ctx context.Context) {
 }
 
 func (p *probe) tryRoute(ctx context.Context, route reader.Route, address *url.URL, buildHash string) {
-	ask := request{address: address, mayFollow: func(next *url.URL) bool { return mcpclient.SameOrigin(next, address) }}
+	ask := request{address: address, mayFollow: func(next *url.URL) bool { return webguard.SameOrigin(next, address) }}
 	if route.Kind == reader.File && !route.NamesBuild {
 		ask.method = http.MethodHead // it may have all of the docs
 	}

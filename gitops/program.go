@@ -135,7 +135,7 @@ func redact(said string, secrets []string) string {
 
 func brief(said string) string {
 	const maxLength = 600
-	return strings.TrimSuffix(text.Shorten(text.Printable(text.OneLine(said)), maxLength), ".")
+	return strings.TrimSuffix(text.Shorten(text.Inert(said), maxLength), ".")
 }
 
 // fields splits what git printed with -z.

@@ -22,11 +22,7 @@ func reportGreps(out io.Writer, o options) error {
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "docent-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
+	dir := o.scratch
 	if err := exportPages(o, dir); err != nil {
 		return err
 	}

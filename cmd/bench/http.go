@@ -28,17 +28,8 @@ const (
 
 // reportThroughput starts each server on a loopback port, and counts the searches that it answers.
 func reportThroughput(out io.Writer, o options, questions []question) error {
-	scratch, err := os.MkdirTemp("", "docent-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	contenders := []contender{docent(o)}
-	if o.qmd != "" {
-		contenders = append(contenders, qmd(o, scratch))
-	}
 	var rates []float64
-	for _, c := range contenders {
+	for _, c := range contenders(o) {
 		rate, replyBytes, err := throughput(c, questions, o)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
@@ -54,10 +45,8 @@ func reportThroughput(out io.Writer, o options, questions []question) error {
 
 // throughput is the median of the runs, after one that warms the server up.
 func throughput(c contender, questions []question, o options) (rate float64, replyBytes int64, err error) {
-	if c.index != nil {
-		if output, err := c.index().CombinedOutput(); err != nil {
-			return 0, 0, fmt.Errorf("indexing: %w\n%s", err, output)
-		}
+	if _, err := c.prepare(); err != nil {
+		return 0, 0, err
 	}
 	address, stop, err := c.startHTTP()
 	if err != nil {

@@ -25,6 +25,8 @@ type options struct {
 	runs                                                int
 	verify, misses                                      bool
 	http                                                time.Duration
+	// scratch is an empty folder that lasts as long as the run.
+	scratch string
 }
 
 func main() {
@@ -47,7 +49,11 @@ func main() {
 	}
 }
 
-func run(o options, out io.Writer) error {
+func run(o options, out io.Writer) (err error) {
+	if o.scratch, err = os.MkdirTemp("", "docent-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(o.scratch)
 	if o.corpus != "" && o.write != "" {
 		return reportWrites(out, o)
 	}

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -50,7 +49,7 @@ func (q question) hasSection(hit located) bool { return q.hasPage(hit) && q.hasH
 // hasHeading compares letters and digits, since a label may have its heading's Markdown.
 func (q question) hasHeading(heading string) bool {
 	letters := func(s string) string {
-		return strings.ToLower(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
+		return strings.ToLower(strings.Join(wordsOf(s), ""))
 	}
 	return slices.ContainsFunc(q.Headings, func(label string) bool { return letters(label) == letters(heading) })
 }

@@ -24,17 +24,12 @@ const (
 // corpus, and with the cold start of a smaller one. They take turns, so that
 // a busy machine slows all alike.
 func reportStarts(out io.Writer, o options) error {
-	scratch, err := os.MkdirTemp("", "docent-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
 	size, err := markdownBytes(o.corpus)
 	smallSize, smallErr := markdownBytes(o.starts)
 	if err := errors.Join(err, smallErr); err != nil {
 		return err
 	}
-	file := filepath.Join(scratch, "docs.docent")
+	file := filepath.Join(o.scratch, "docs.docent")
 	if output, err := exec.Command(o.docent, "build", o.corpus, "-o", file).CombinedOutput(); err != nil {
 		return fmt.Errorf("docent build: %w\n%s", err, output)
 	}
@@ -52,7 +47,7 @@ func reportStarts(out io.Writer, o options) error {
 	if err != nil {
 		return err
 	}
-	edit, err := timeEdits(o, filepath.Join(scratch, "copy"))
+	edit, err := timeEdits(o, filepath.Join(o.scratch, "copy"))
 	if err != nil {
 		return err
 	}

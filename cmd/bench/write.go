@@ -13,14 +13,15 @@ import (
 
 const writeRounds = 30
 
+type editArguments struct {
+	Branch string              `json:"branch"`
+	Edits  []map[string]string `json:"edits"`
+}
+
 // reportWrites changes one line of a page again and again in a clone of the
 // corpus, in turn with a guarded edit and with git commit.
 func reportWrites(out io.Writer, o options) error {
-	dir, err := os.MkdirTemp("", "docent-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
+	dir := o.scratch
 	for _, args := range [][]string{
 		{"clone", "-q", o.corpus, dir}, {"-C", dir, "remote", "remove", "origin"}, {"-C", dir, "checkout", "-q", "-B", "main"},
 		{"-C", dir, "config", "user.name", "Bench"}, {"-C", dir, "config", "user.email", "bench@example.invalid"}, {"-C", dir, "config", "commit.gpgSign", "false"},
@@ -58,7 +59,7 @@ func reportWrites(out io.Writer, o options) error {
 	defer server.close()
 	var ours, theirs []time.Duration
 	for round := range 1 + writeRounds {
-		_, edit, editErr := server.call(toolCall{"authoring_edit_docs", map[string]any{"branch": branch, "edits": []map[string]string{{
+		_, edit, editErr := server.call(toolCall{"authoring_edit_docs", editArguments{branch, []map[string]string{{
 			"path": o.write, "expectedSha256": fmt.Sprintf("%x", sha256.Sum256(content(round))), "oldText": line(round), "newText": line(round + 1),
 		}}}}, nil)
 		committed, commitErr := commit(round + 1)

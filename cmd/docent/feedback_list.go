@@ -104,7 +104,7 @@ func listReports(w io.Writer, reports iter.Seq2[feedback.Report, error]) error {
 		listed++
 		status := string(r.Status)
 		if r.Branch != "" {
-			status += " on " + feedback.Visible(r.Branch)
+			status += " on " + feedback.Escaped(r.Branch)
 		}
 		fmt.Fprintf(out, "%s  %s  %s  %s, last on %s\n", r.ID, r.Kind, status, text.Count(r.Count, "time"), r.LastAt.Format(time.DateOnly))
 		file := cmp.Or(r.Path, "no such page")
@@ -116,7 +116,7 @@ func listReports(w io.Writer, reports iter.Seq2[feedback.Report, error]) error {
 			// Each line is marked, so none can pass for the start of a report.
 			label := field[0]
 			for line := range strings.Lines(strings.TrimSpace(field[1])) {
-				fmt.Fprintf(out, "  %-5s | %s\n", label, feedback.Visible(strings.TrimRight(line, "\r\n")))
+				fmt.Fprintf(out, "  %-5s | %s\n", label, feedback.Escaped(strings.TrimRight(line, "\r\n")))
 				label = ""
 			}
 		}

@@ -50,7 +50,7 @@ var (
 
 // cellOf escapes line ends too, which readers of CSV would change.
 func cellOf(s string) string {
-	s = innerFormula.ReplaceAllString(Visible(strings.ReplaceAll(s, `\`, `\\`)), `\u003b$1`)
+	s = innerFormula.ReplaceAllString(Escaped(strings.ReplaceAll(s, `\`, `\\`)), `\u003b$1`)
 	if needsApostrophe.MatchString(s) {
 		return "'" + s
 	}

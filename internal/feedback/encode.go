@@ -37,8 +37,8 @@ func jsonEscape(r rune) (escape string) {
 	return escape
 }
 
-// Visible spells out line ends, control characters and marks of direction, as in \n and \u202e.
-func Visible(s string) string {
+// Escaped spells out line ends, control characters and marks of direction, as in \n and \u202e.
+func Escaped(s string) string {
 	return escapeHidden(s, func(r rune) string {
 		switch {
 		case r == '\n' || r == '\r' || r == '\t' || r > 0xFFFF:

@@ -23,7 +23,7 @@ func IsPostgreSQL(dsn string) bool {
 // NewStore checks a DSN, and touches nothing. The database is made or migrated on
 // first use, and tried again on each use until that works. No error holds a password.
 func NewStore(dsn string) (s *Store, err error) {
-	s = &Store{Capacity: DefaultCapacity, connecting: make(chan struct{}, 1)}
+	s = &Store{Capacity: defaultCapacity, connecting: make(chan struct{}, 1)}
 	switch {
 	case IsPostgreSQL(dsn):
 		err = s.usePostgreSQL(dsn)

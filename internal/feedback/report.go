@@ -6,6 +6,7 @@ package feedback
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,7 +114,7 @@ func (r Report) settled(now time.Time) (Report, error) {
 	}
 	switch {
 	case strings.TrimSpace(r.URL) == "" || strings.TrimSpace(r.Message) == "":
-		return r, fmt.Errorf("it needs %q and %q", "url", "message")
+		return r, errors.New(`it needs "url" and "message"`)
 	case text.Length(r.Message) > MaxText || text.Length(r.SuggestedFix) > MaxText:
 		return r, fmt.Errorf("its message or fix has more than %d characters", MaxText)
 	case !slices.Contains(Kinds, r.Kind):
@@ -128,7 +129,7 @@ func (r Report) settled(now time.Time) (Report, error) {
 		r.LastAt = r.FirstAt
 	}
 	if r.FirstAt.Unix() < 0 || r.LastAt.UTC().Year() > 9999 {
-		return r, fmt.Errorf("its dates are not between the years %d and %d", 1970, 9999)
+		return r, errors.New("its dates are not between the years 1970 and 9999")
 	}
 	r.ID, r.Count, r.FirstAt, r.LastAt = r.fingerprint(), min(max(r.Count, 1), maxCount), stored(r.FirstAt), stored(r.LastAt)
 	return r, nil

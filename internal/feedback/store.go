@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// DefaultCapacity is how many unresolved reports a store takes from agents.
-const DefaultCapacity = 100000
+// defaultCapacity is how many unresolved reports a store takes from agents.
+const defaultCapacity = 100000
 
 // ErrFull refuses a new report. A repeat is still counted.
 var ErrFull = errors.New("the feedback store is full")

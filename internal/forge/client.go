@@ -15,6 +15,7 @@ import (
 
 	"github.com/docent-mcp/docent/internal/secret"
 	"github.com/docent-mcp/docent/internal/text"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const (
@@ -153,7 +154,7 @@ func (c *client) follow(ctx context.Context, method, address string, body []byte
 		answer.body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 		response.Body.Close()
 		next, noLocation := response.Location()
-		if err != nil || noLocation != nil || answer.status/100 != 3 || hops == maxRedirects || origin(next) != origin(asked.URL) {
+		if err != nil || noLocation != nil || answer.status/100 != 3 || hops == maxRedirects || webguard.Origin(next) != webguard.Origin(asked.URL) {
 			return answer, err
 		}
 		address, c.redirected = next.String(), true
@@ -169,7 +170,7 @@ func (c *client) redact(s string) string {
 
 // quote makes words from the forge or the network fit to show.
 func (c *client) quote(s string) string {
-	return strings.TrimSuffix(text.Shorten(text.Printable(text.OneLine(c.redact(s))), 300), ".")
+	return strings.TrimSuffix(text.Shorten(text.Inert(c.redact(s)), 300), ".")
 }
 
 func (c *client) unreachable(err error) *replyError {

@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/transport/ssh"
 
 	"github.com/docent-mcp/docent/internal/source"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 // A remote is a git URL without its user and password.
@@ -26,12 +27,6 @@ type remote struct {
 }
 
 func isWeb(scheme string) bool { return scheme == "https" || scheme == "http" }
-
-// origin is a URL's scheme, host and port, in one spelling.
-func origin(u *url.URL) string {
-	usualPort := map[string]string{"https": ":443", "http": ":80"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usualPort)
-}
 
 var otherNames = map[string]string{"ssh.github.com": "github.com", "www.github.com": "github.com", "altssh.gitlab.com": "gitlab.com", "www.gitlab.com": "gitlab.com"}
 
@@ -184,7 +179,7 @@ func (f *Forge) detect(ctx context.Context, r remote) (site, error) {
 	if sites[0].kind == sites[len(sites)-1].kind {
 		return sites[0], nil
 	}
-	return site{}, undetected(fmt.Sprintf("%s does not answer like GitHub, GitLab, Gitea or Forgejo.", origin(&sites[0].web)))
+	return site{}, undetected(fmt.Sprintf("%s does not answer like GitHub, GitLab, Gitea or Forgejo.", webguard.Origin(&sites[0].web)))
 }
 
 func (f *Forge) client(s site) *client {

@@ -19,7 +19,7 @@ import (
 func (f *Forge) token(ctx context.Context, s site) (value, name string, err error) {
 	local := webguard.IsLoopback(s.web.Hostname())
 	if s.web.Scheme != "https" && !local && f.address == nil {
-		return "", "", &Refusal{"no_token", fmt.Sprintf("The remote is on %s, and a token is not sent without TLS.", origin(&s.web)),
+		return "", "", &Refusal{"no_token", fmt.Sprintf("The remote is on %s, and a token is not sent without TLS.", webguard.Origin(&s.web)),
 			"The operator should use an https remote, or name the server with --forge-url."}
 	}
 	tokens := source.ForgeTokens()

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/webguard"
 )
 
 const (
@@ -60,7 +61,7 @@ func (c *Client) Connect(ctx context.Context, identity *mcp.Implementation, vers
 
 // checkRedirect follows only what keeps both the request and the origin.
 func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
-	if len(via) > maxRedirects || next.Method != via[0].Method || !SameOrigin(next.URL, c.Endpoint) {
+	if len(via) > maxRedirects || next.Method != via[0].Method || !webguard.SameOrigin(next.URL, c.Endpoint) {
 		return http.ErrUseLastResponse
 	}
 	return nil
@@ -68,7 +69,7 @@ func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
 
 // RoundTrip adds the token, and bounds the reply.
 func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
-	if c.Token != "" && SameOrigin(request.URL, c.Endpoint) {
+	if c.Token != "" && webguard.SameOrigin(request.URL, c.Endpoint) {
 		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
@@ -88,14 +89,6 @@ func (c *Client) Redact(s string) string {
 		return s
 	}
 	return strings.NewReplacer(c.Token, "[token]", url.QueryEscape(c.Token), "[token]").Replace(s)
-}
-
-// SameOrigin reports whether two addresses have the same scheme, host and port.
-func SameOrigin(a, b *url.URL) bool {
-	authority := func(u *url.URL) string {
-		return strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
-	}
-	return a.Scheme == b.Scheme && authority(a) == authority(b)
 }
 
 // Shown returns an address without the parts that may hold a secret.

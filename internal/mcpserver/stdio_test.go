@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -51,13 +52,16 @@ func exchange(t *testing.T, input string) (output, log string) {
 }
 
 func TestCallsInFlightAreAnsweredAtTheEndOfInput(t *testing.T) {
-	input := hello
-	for id := 1; id <= 3*maxCallsInFlight; id++ {
-		input += call(id, "slow")
-	}
-	if output, _ := exchange(t, strings.TrimSpace(input)); strings.Count(output, `{"answer":"late"}`) != 3*maxCallsInFlight {
-		t.Errorf("got %.500s", output)
-	}
+	// On this clock a slow call ends only once the server has read all that it will.
+	synctest.Test(t, func(t *testing.T) {
+		input := hello
+		for id := 1; id <= 3*maxCallsInFlight; id++ {
+			input += call(id, "slow")
+		}
+		if output, _ := exchange(t, strings.TrimSpace(input)); strings.Count(output, `{"answer":"late"}`) != 3*maxCallsInFlight {
+			t.Errorf("got %.500s", output)
+		}
+	})
 }
 
 func TestCallsInFlightAreAnsweredOnStop(t *testing.T) {

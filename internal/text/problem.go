@@ -1,6 +1,9 @@
 package text
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Problem is something wrong with one file, in words for its author.
 type Problem struct {
@@ -33,4 +36,12 @@ func (p Problem) Error() string {
 		return p.Path + ": " + p.Message
 	}
 	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+}
+
+// CutRemedy parts a problem's words into the cause and the remedy, which is empty if they have none.
+func CutRemedy(message string) (cause, remedy string) {
+	if cut := strings.LastIndex(message, "; "); cut >= 0 {
+		return message[:cut], message[cut+len("; "):]
+	}
+	return message, ""
 }

@@ -58,6 +58,9 @@ func Printable(s string) string {
 	}, s)
 }
 
+// Inert is Printable on one line, which cannot pass for a line of a log or a command of a CI runner.
+func Inert(s string) string { return Printable(OneLine(s)) }
+
 // Count gives a number with its noun, as in "1 page" and "2 pages".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -25,7 +25,7 @@ type originList struct {
 func newOriginList(options Options) (originList, error) {
 	l := originList{named: map[string]bool{}, varies: len(options.AllowOrigins) > 0}
 	if public, err := url.Parse(options.PublicURL); err == nil && public.Host != "" {
-		origin, _ := originOf(public)
+		origin, _ := browserOrigin(public)
 		l.named[origin] = true
 	}
 	for _, given := range options.AllowOrigins {
@@ -38,7 +38,7 @@ func newOriginList(options Options) (originList, error) {
 		}
 		origin, ok := "", false
 		if u, err := url.Parse(strings.TrimSuffix(given, "/")); err == nil && u.User == nil && u.Path+u.RawQuery+u.Fragment == "" {
-			origin, ok = originOf(u)
+			origin, ok = browserOrigin(u)
 		}
 		if !ok {
 			return l, fmt.Errorf("%q is not an origin; give a scheme and a host, such as https://app.example.com, without a path or wildcard", given)
@@ -48,16 +48,16 @@ func newOriginList(options Options) (originList, error) {
 	return l, nil
 }
 
-// originOf spells a URL's origin as a browser does.
-func originOf(u *url.URL) (string, bool) {
+// browserOrigin spells a URL's origin as a browser does.
+func browserOrigin(u *url.URL) (string, bool) {
 	host, ok := asciiName(u.Hostname())
 	if strings.Contains(host, ":") {
 		host = "[" + host + "]"
 	}
-	if port := u.Port(); port != "" && u.Scheme+port != "http80" && u.Scheme+port != "https443" {
+	if port := u.Port(); port != "" {
 		host += ":" + port
 	}
-	return u.Scheme + "://" + host, ok && u.Scheme != ""
+	return Origin(&url.URL{Scheme: u.Scheme, Host: host}), ok && u.Scheme != ""
 }
 
 // passes adds the CORS headers. It answers a preflight or a refusal itself, and then reports false.
