@@ -40,8 +40,10 @@ A trap &lt;svg onload=alert(3)&gt; </code></pre></main><script>alert(4)</script>
 ## <span id="document">Live</span>
 `)
 
-// It needs chromium, Node, and "npm ci" in testdata/clients.
+// It needs Debian's two builds of Chromium, Node, and "npm ci" in testdata/clients.
 func TestABrowserPreviewsABranch(t *testing.T) {
+	shell, err := exec.LookPath("chromium-headless-shell")
+	fixture.Must(t, err)
 	chromium, err := exec.LookPath("chromium")
 	fixture.Must(t, err)
 	dir := fixture.Repo(t, fixture.Files{"docent.yaml": "name: Kiln\n", "docs/index.md": "# Kiln\n\nIt bakes.\n"})
@@ -51,7 +53,7 @@ func TestABrowserPreviewsABranch(t *testing.T) {
 	fixture.Git(t, dir, "switch", "-")
 
 	endpoint, _ := startLogged(t, "docent", "serve", dir, "--ref", "docs/glaze", "--http", "0", "--base-path", "/kiln")
-	output, err := exec.CommandContext(t.Context(), "node", "testdata/clients/browse.js", chromium, endpoint).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "node", "testdata/clients/browse.js", endpoint, shell, chromium).CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "browsed") {
 		t.Errorf("%v\n%s", err, output)
 	}

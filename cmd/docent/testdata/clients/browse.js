@@ -1,13 +1,24 @@
 // Uses the web page in headless Chromium, as a person would.
-// Usage: node browse.js CHROMIUM ENDPOINT, where the server has the site of browser_test.go.
+// Usage: node browse.js ENDPOINT CHROMIUM..., where the server has the site of browser_test.go.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { chromium } from "playwright-core";
 
-const [executablePath, endpoint] = process.argv.slice(2);
+const [endpoint, ...programs] = process.argv.slice(2);
 const home = new URL("./", endpoint).href;
-const browser = await chromium.launch({ executablePath });
+const browser = await launch([...programs, ...programs]);
 const complaints = [];
+
+// Chromium can crash as it starts, before it has seen a page. Only that is tried again.
+async function launch([executablePath, ...others]) {
+  try {
+    return await chromium.launch({ executablePath });
+  } catch (error) {
+    if (others.length === 0) throw error;
+    console.error(error.message);
+    return launch(others);
+  }
+}
 
 async function open(options) {
   const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
