@@ -7,6 +7,8 @@ type Dialect struct {
 	// Anchors is nil for GitHub's rule.
 	Anchors *AnchorRule
 	Syntax  Syntax
+	// Attributes is zero for a site that has only braces.
+	Attributes Delimiters
 }
 
 // Syntax is a set of additions to CommonMark.

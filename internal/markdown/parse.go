@@ -57,7 +57,7 @@ func collect(f File, dialect Dialect, site Site, contract string) (c *collector,
 	if dialect.Syntax == 0 {
 		c = newCollector(unchanged(f).withContract(contract, f.Path).withReference(f), dialect, site)
 	} else {
-		c = newCollector(rewrite(f, dialect.Syntax, site).withContract(contract, f.Path).withReference(f), dialect, site)
+		c = newCollector(rewrite(f, dialect, site).withContract(contract, f.Path).withReference(f), dialect, site)
 	}
 	var root ast.Node
 	root, c.state = parseTree(c.source, dialect.Syntax != 0)

@@ -18,7 +18,7 @@ var (
 // Reword gives a section's heading other words in the stored text of the file
 // that has it, and keeps its level and any explicit id. It fails where the
 // words are not spelt out, as when a variable gives them.
-func (d *Document) Reword(source string, section int, words string) (string, bool) {
+func (d *Document) Reword(source string, section int, words string, dialect Dialect) (string, bool) {
 	s := d.Sections[section]
 	_, last := d.Position(max(s.Start, s.Body-1))
 	lines := strings.SplitAfter(source, "\n")
@@ -32,8 +32,10 @@ func (d *Document) Reword(source string, section int, words string) (string, boo
 	}
 	before, heading, after := strings.Join(lines[:first-1], ""), strings.Join(lines[first-1:last], ""), strings.Join(lines[last:], "")
 	if start := opening.FindStringIndex(heading); start != nil {
-		closing := headingClosing.FindString(heading[start[1]:])
-		if explicitID.MatchString(words) || mdxHeadingID.MatchString(words) { // the new id replaces the old
+		rest, _ := dialect.Attributes.cutAttributes(strings.TrimRight(heading[start[1]:], " \t\r\n"))
+		closing := heading[start[1]+len(rest):]
+		closing = headingClosing.FindString(rest) + closing
+		if _, id := dialect.Attributes.cutAttributes(words); id != "" || explicitID.MatchString(words) || mdxHeadingID.MatchString(words) { // the new id replaces the old
 			closing = heading[len(strings.TrimRight(heading, "\r\n")):]
 		}
 		return before + heading[:start[1]] + words + closing + after, true

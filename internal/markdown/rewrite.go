@@ -16,10 +16,11 @@ const (
 // page and of what it includes.
 type rewriter struct {
 	writer
-	site   Site
-	meta   FrontMatter
-	in     *input
-	frames []frame
+	site       Site
+	attributes Delimiters
+	meta       FrontMatter
+	in         *input
+	frames     []frame
 
 	inParagraph  bool
 	inTableRow   bool
@@ -70,13 +71,13 @@ func syntaxOf(path string, syntax Syntax) Syntax {
 	return syntax
 }
 
-func rewrite(f File, syntax Syntax, site Site) rewritten {
-	r := &rewriter{site: site, meta: f.Meta, frames: make([]frame, 1, 8), budget: 16*len(f.body) + 1<<20}
+func rewrite(f File, dialect Dialect, site Site) rewritten {
+	r := &rewriter{site: site, attributes: dialect.Attributes, meta: f.Meta, frames: make([]frame, 1, 8), budget: 16*len(f.body) + 1<<20}
 	r.out = make([]byte, 0, len(f.body)+1)
 	r.from = place{f.Path, f.bodyLine}
 	r.markOrigin()
-	r.shownMetadata(syntax, f.Reference != "")
-	r.read(&input{scope: &scope{path: f.Path, syntax: syntax}, text: f.body, line: f.bodyLine}, "")
+	r.shownMetadata(dialect.Syntax, f.Reference != "")
+	r.read(&input{scope: &scope{path: f.Path, syntax: dialect.Syntax}, text: f.body, line: f.bodyLine}, "")
 	r.placeIDs()
 	r.source = string(append(r.out, '\n'))
 	return r.rewritten

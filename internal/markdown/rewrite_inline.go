@@ -153,9 +153,9 @@ func (r *rewriter) drop(end int) {
 var mdxHeadingID = regexp.MustCompile(`(?:\{/\*\s*#(\S+?)\s*\*/\}|<!--\s*#(\S+?)\s*-->|\[#([^\s\]]+)\])$`)
 
 func (r *rewriter) heading(line string) {
-	in, id := r.in, ""
-	line = strings.TrimRight(line, " \t")
-	if strings.IndexByte("}>]", line[len(line)-1]) >= 0 {
+	in := r.in
+	line, id := r.attributes.cutAttributes(strings.TrimRight(line, " \t"))
+	if id == "" && line != "" && strings.IndexByte("}>]", line[len(line)-1]) >= 0 {
 		match := explicitID.FindStringSubmatch(line)
 		if match == nil && in.has(MDX) {
 			match = mdxHeadingID.FindStringSubmatch(line)

@@ -43,7 +43,7 @@ func FuzzSpots(f *testing.F) {
 		}
 		doc := ParseAlone("a.md", source, dialect)
 		for section := range doc.Sections {
-			doc.Reword(source, section, "New")
+			doc.Reword(source, section, "New", dialect)
 		}
 	})
 }

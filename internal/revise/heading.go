@@ -33,7 +33,7 @@ func RenameHeading(state *snapshot.State, file, anchor, heading string) (Result,
 	if words = strings.TrimSpace(words); words == "" || strings.ContainsAny(words, "\r\n\x00") || strings.HasPrefix(strings.TrimLeft(words, "#"), " ") {
 		return Result{}, refuse("Give the heading's words on one line, without its # marks.", "%q is no text for this heading.", text.Shorten(heading, 200))
 	}
-	reworded, ok := doc.Reword(string(data), section, words)
+	reworded, ok := doc.Reword(string(data), section, words, r.site().Dialect)
 	if !ok {
 		return Result{}, refuse("Edit it as text, and then mend the links that doctor reports.", "The heading %q is made by a component or a variable.", old.Heading)
 	}

@@ -62,6 +62,14 @@ two→New»
 
 [1](#tag) [2](#«old→new»)
 `},
+		"an id between the site's own delimiters stays": {do: rename("docs/a.md", "kept", "New"), site: `
+-- docs/.vitepress/config.js --
+export default {markdown: {attrs: {leftDelimiter: '%{', rightDelimiter: '}%'}}}
+-- docs/a.md --
+## «Old→New» %{#kept}%
+
+[1](#kept)
+`},
 		"in a partial, and an include of its section": {do: rename("docs/part.md", "old", "New"), site: `
 -- docs/.vitepress/config.js --
 export default {}

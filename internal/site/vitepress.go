@@ -43,6 +43,9 @@ func loadVitePress(s *Site, tree *source.Tree, file string) (generator, error) {
 	g.setRoot(g.resolve(g.text(c, "srcDir", "root", ".")))
 	g.publishAt(g.text(c, "sitemap.hostname", "url", ""), g.text(c, "base", "url", "/"))
 	s.Dialect = markdown.Dialect{Anchors: vitepressAnchors, Syntax: markdown.Components | markdown.ColonBlocks | markdown.ArrowIncludes}
+	if marks := (markdown.Delimiters{Open: g.text(c, "markdown.attrs.leftDelimiter", "", "{"), Close: g.text(c, "markdown.attrs.rightDelimiter", "", "}")}); marks.Open+marks.Close != "{}" {
+		s.Dialect.Attributes = marks
+	}
 	g.doubt(c.Get("markdown", "anchor", "slugify"), "markdown.anchor.slugify", "", "headings get the default ids")
 	g.cleanURLs = g.flag(c, "cleanUrls", false)
 	g.exclude = append(g.globs(c, "srcExclude"), "**/node_modules", "**/dist")
