@@ -95,8 +95,9 @@ func pathsOf(files ...gitops.ChangedFile) (paths []string) {
 func (w *workspace) checkOnlyDocs(c gitops.OutgoingCommit) error {
 	for _, file := range c.Files {
 		if name := w.outside(file); name != "" {
-			return refuse(codeForbiddenPath, "A push sends every commit, so reverting it is not enough. Make the edits on a new branch, or ask the user to publish this one with git.",
-				"Commit %.12s changes %q, which is neither a documentation file nor the site's configuration.", c.Commit, name)
+			return refuse(codeForbiddenPath, "If the change is meant, as one from byHand is, ask the user to push this branch with git, and to open its pull request unless it has one. "+
+				"If not, make the edits on a new branch: a push sends every commit, so reverting it is not enough.",
+				"Commit %.12s changes %q, which is neither a documentation file nor a setting that Docent edits. Docent never pushes scripts or other code.", c.Commit, name)
 		}
 	}
 	return nil
@@ -169,6 +170,9 @@ func (p *proposal) refuseErrors() error {
 	if omitted > 0 {
 		fmt.Fprintf(&list, "\n- and %d more, which authoring_run_doctor lists", omitted)
 	}
-	return refuse(codeDoctorErrors, "Mend them or, if the user accepts them, call again with acceptErrors: true.",
-		"The branch introduces %s:%s\n", text.Count(len(p.errors), "error"), list.String())
+	next := "Mend them or, if the user accepts them, call again with acceptErrors: true."
+	if i := slices.IndexFunc(p.errors, func(f doctor.Finding) bool { return f.Path != "" && !p.mayChange(f.Path) }); i >= 0 {
+		next += fmt.Sprintf(" Docent neither edits nor pushes %s: publish with acceptErrors first, then have the user mend it on %s and push that with git.", p.errors[i].Path, p.branch)
+	}
+	return refuse(codeDoctorErrors, next, "The branch introduces %s:%s\n", text.Count(len(p.errors), "error"), list.String())
 }

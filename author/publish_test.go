@@ -207,6 +207,29 @@ func TestPublishListsTheErrorsThatItAccepts(t *testing.T) {
 	p.describes("Published with 1 new error", "`docs/guide/install.md:8`", "gone.md")
 }
 
+func TestPublishSaysHowAScriptsChangeGetsIn(t *testing.T) {
+	p := startPublisher(t)
+	sidebar := func(id string) fixture.Files {
+		return fixture.Files{"sidebars.js": "export default {docs: ['" + id + "']};\n"}
+	}
+	p.byHand("main", func() {
+		p.writing(sidebar("firing"))()
+		p.writing(fixture.Files{
+			"docusaurus.config.js": "export default {presets: [['classic', {docs: {sidebarPath: './sidebars.js'}}]]};\n",
+			"docs/firing.md":       "# Firing\n",
+		})()
+	})
+	fixture.Git(t, p.dir, "push", "-q", "origin", "main")
+	p.call("sync_branch", args{"branch": branch})
+	p.call("move_doc", args{"branch": branch, "path": "docs/firing.md", "to": "docs/baking.md", "expectedSha256": hashOf("# Firing\n")})
+	arguments := publishing()
+	p.withheld(arguments, "doctor_errors", "Docent neither edits nor pushes sidebars.js: publish with acceptErrors first, then have the user mend it on "+branch)
+	arguments["acceptErrors"] = true
+	p.call("publish_draft_pr", arguments)
+	p.byHand(branch, p.writing(sidebar("baking")))
+	p.refused("publish_draft_pr", arguments, "forbidden_path", "ask the user to push this branch with git")
+}
+
 func TestPublishSeesASecretThatWasTakenOutAgain(t *testing.T) {
 	p := startPublisher(t)
 	token := "ghp_" + "q7Lm2Xv9Rk4Tz8Wb1Nc6Yd3Hf5Jp0Gs" + "Ae4Uo"
