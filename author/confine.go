@@ -23,10 +23,16 @@ func (w *workspace) confine(written string) (string, error) {
 	}
 	failure := refuse(codeForbiddenPath, fmt.Sprintf("Give the path, from the repository's root, of a Markdown file in %s.", strings.Join(foldersOf(w.State), " or ")),
 		"%q is not a documentation file.", text.Shorten(written, 200))
-	if fs.ValidPath(name) && w.isSetting(name) {
+	switch {
+	case fs.ValidPath(name) && w.isSetting(name):
 		failure.Message = name + " is the site's configuration, which is not read or edited directly."
 		failure.NextStep = "Change navigation with authoring_place_doc, and redirects with authoring_move_doc or authoring_delete_doc."
-	} else {
+	case w.Publishes(name):
+		failure.Message = name + " is included by a page, but is not itself a documentation file."
+		failure.NextStep = "Tell the user what to change in it. authoring_preview_doc shows its text, in the page that includes it."
+	case strings.Contains(written, "://"): // cleaning would break a URL
+		failure.Candidates = w.candidates(strings.TrimSpace(written))
+	default:
 		failure.Candidates = w.candidates(name)
 	}
 	return "", failure

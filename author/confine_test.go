@@ -39,6 +39,15 @@ func TestOnlyDocsAreReadOrWritten(t *testing.T) {
 	s.refused("read_doc", args{"path": "docs/indx.md"}, "not_found", "- docs/index.md")
 }
 
+func TestWhatIsNoPathOfTheDocsIsExplained(t *testing.T) {
+	s := start(t, fixture.Files{
+		"mkdocs.yml":    "site_name: Kiln\nsite_url: https://kiln.example/\nmarkdown_extensions: [pymdownx.snippets]\n",
+		"docs/index.md": "# Kiln\n", "docs/guide/news.md": "--8<-- \"CHANGES.md\"\n", "CHANGES.md": "# Changes\n",
+	})
+	s.refused("read_doc", args{"path": "https://kiln.example/guide/news/#changes"}, "forbidden_path", "- docs/guide/news.md")
+	s.refused("read_doc", args{"path": "CHANGES.md"}, "forbidden_path", "is included by a page")
+}
+
 func TestNavigationInMarkdownIsConfiguration(t *testing.T) {
 	s := start(t, fixture.Files{"book.toml": "[book]\ntitle = \"Kiln\"\n", "src/SUMMARY.md": "- [A](a.md)\n", "src/a.md": "# A\n"})
 	s.refused("edit_docs", s.replacing("src/SUMMARY.md", "[A]", "[B]"), "forbidden_path", "authoring_place_doc")
