@@ -147,6 +147,9 @@ func TestPushIsNeverForced(t *testing.T) {
 
 	theirs.script(filepath.Join(origin, "hooks/pre-receive"), "echo frozen >&2; exit 1")
 	refused(t, theirs.Push(t.Context(), branch, theirs.edit(put("a", "more")), Credential{}), "push_failed", "frozen")
+	// Gitea lets a reader send a push, and turns it down in its hook.
+	theirs.script(filepath.Join(origin, "hooks/pre-receive"), "echo error: User permission denied for writing. >&2; exit 1")
+	refused(t, theirs.Push(t.Context(), branch, theirs.tip(), Credential{}), "push_denied", "permission denied")
 }
 
 func TestErrorsHoldNoCredentials(t *testing.T) {

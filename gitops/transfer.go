@@ -118,9 +118,9 @@ func (r *Repository) Push(ctx context.Context, branch, commit string, token Cred
 	case strings.Contains(out, "\t[rejected]"):
 		return &Refusal{"push_rejected", fmt.Sprintf("%s at %s has commits that are not on the local branch, and Docent never forces a push.", branch, remote.Name),
 			fmt.Sprintf("Ask the operator to merge %s/%s into the branch, or make the changes on a branch with another name.", remote.Name, branch)}
-	case lacksCredentials(err) || says(err, "Authentication failed", "Permission denied", "error: 401", "error: 403", "Host key verification failed"):
+	case lacksCredentials(err) || says(err, "Authentication failed", "Permission denied", "permission denied for writing", "error: 401", "error: 403", "Host key verification failed"):
 		return &Refusal{"push_denied", fmt.Sprintf("%s did not let git push (%v).", remote.URL, err),
-			"Ask the operator for credentials that may write there and need no prompt, then call again."}
+			"Ask the operator for credentials that may write there and need no prompt, or to make a fork origin and this remote upstream. Then call again."}
 	}
 	if _, reason, rejected := strings.Cut(out, "\t[remote rejected]"); rejected {
 		reason, _, _ = strings.Cut(reason, "\n")
