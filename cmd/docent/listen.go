@@ -94,7 +94,7 @@ func orList(flag, file []string) []string {
 
 func (f *front) listen(ctx context.Context, address, metricsAddress, delay string) (err error) {
 	if f.listener, err = webguard.Listen(ctx, address); err != nil {
-		return fmt.Errorf("%w; give a free port, as in --http 8080 or --http 0.0.0.0:8080", err)
+		return cannotListen(address, err)
 	}
 	if delay != "" {
 		if f.shutdownDelay, err = time.ParseDuration(delay); err != nil || f.shutdownDelay < 0 {
@@ -111,6 +111,14 @@ func (f *front) listen(ctx context.Context, address, metricsAddress, delay strin
 		f.guards.Observer = f.metrics
 	}
 	return nil
+}
+
+// cannotListen suggests neither the port that failed nor a wider address than was asked for.
+func cannotListen(address string, err error) error {
+	if _, refused := errors.AsType[*os.SyscallError](err); refused {
+		return fmt.Errorf("%w; stop the program that has the port, or give a free port on an address of this machine (--http 0 takes any)", err)
+	}
+	return fmt.Errorf("cannot listen on %q (%w); give a free port or HOST:PORT, as in --http 8080", address, err)
 }
 
 func (f *front) close() {

@@ -2,14 +2,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/docent-mcp/docent/internal/text"
 )
@@ -39,6 +43,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate(versionLine())
+	root.SetFlagErrorFunc(withNearestFlag)
 	root.AddCommand(serveCommand(), authorCommand(), connectCommand(), searchCommand(), readCommand(), initCommand(), doctorCommand(), buildCommand(), exportCommand(), feedbackCommand(), versionCommand())
 	addCompletions(root)
 	return root
@@ -71,6 +76,25 @@ func run() int {
 		return exitUsage // there, exitFailed means that it found errors
 	}
 	return exitFailed
+}
+
+// withNearestFlag adds the flag that an unknown one may be a slip for.
+func withNearestFlag(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		// With one dash, pflag reports only the letters from the first that is no flag.
+		if letters := unknown.GetSpecifiedShortnames(); !flag.Hidden && (letters == "" || len(letters) > 1 && strings.HasSuffix(flag.Name, letters)) {
+			names = append(names, flag.Name)
+		}
+	})
+	if near := text.Nearest(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), slices.Values(names), 1); len(near) > 0 {
+		return fmt.Errorf("%w (did you mean --%s?)", err, near[0])
+	}
+	return err
 }
 
 // needs checks a command's arguments, and says what is missing in its own words.

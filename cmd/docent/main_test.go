@@ -24,12 +24,13 @@ func TestScripts(t *testing.T) {
 
 var endpointLine = regexp.MustCompile(`listening on (\S+)`)
 
-// listen serves a folder on a free port, and sets $ENDPOINT.
+// listen serves a folder on a free port, and sets $ENDPOINT and $ADDRESS.
 func listen(ts *testscript.TestScript, _ bool, args []string) {
 	endpoint, stop, err := startHTTP(ts.MkAbs(args[0]))
 	ts.Check(err)
 	ts.Defer(stop)
 	ts.Setenv("ENDPOINT", endpoint)
+	ts.Setenv("ADDRESS", strings.Split(endpoint, "/")[2])
 }
 
 func startHTTP(dir string) (endpoint string, stop func(), err error) {

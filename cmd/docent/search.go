@@ -61,8 +61,8 @@ func searchCommand() *cobra.Command {
 	command.Flags().IntVar(&arguments.Limit, "limit", 10, "how many pages to show, up to 50")
 	command.Flags().StringVar(&arguments.Prefix, "prefix", "", "only pages under this URL `path` or folder")
 	command.Flags().StringVar(&arguments.Cursor, "cursor", "", "continue an earlier search")
-	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w; to search for a flag, put -- before it", err)
+	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; to search for a flag, put -- before it", withNearestFlag(command, err))
 	})
 	return command
 }
