@@ -14,7 +14,7 @@ import (
 )
 
 func TestFixMendsEveryLinkThatHasAFix(t *testing.T) {
-	for _, name := range []string{"links", "links.docusaurus", "links.mkdocs", "links.hugo", "anchors", "images"} {
+	for _, name := range []string{"links", "links.docusaurus", "links.mkdocs", "links.mkdocs-rooted", "links.hugo", "anchors", "images"} {
 		archive, err := os.ReadFile("testdata/" + name + ".txtar")
 		fixture.Must(t, err)
 		site, _, _ := strings.Cut(string(archive), "-- want --\n")

@@ -19,6 +19,8 @@ type LinkRules struct {
 	Foreign bool
 	// FromRoot is set if a file's name may start at the content root without a slash.
 	FromRoot bool
+	// KeepsRooted is set if a link that starts with a slash stays as written, so that it cannot name a page's file.
+	KeepsRooted bool
 	// ShowsFolders is set if a folder has a page even without an index.
 	ShowsFolders bool
 	// ChecksFiles is set if a link to a Markdown file must name one, whatever redirects there are.

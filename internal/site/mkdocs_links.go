@@ -29,7 +29,15 @@ func (m *mkdocs) linkRules() LinkRules {
 			rules.LooksUp = func(string, string) bool { return true }
 		}
 	}
+	rules.KeepsRooted = rules.LooksUp == nil && !m.mayServeRooted()
 	return rules
+}
+
+// mayServeRooted reports whether anything may make a link such as "/a/b.md" work.
+func (m *mkdocs) mayServeRooted() bool {
+	validation := m.config.Get("validation")
+	return firstSetting(validation.Get("links", "absolute_links"), validation.Get("absolute_links")).String() == "relative_to_docs" ||
+		firstSetting(m.config.Get("hooks"), m.plugins["abs-to-rel"], m.plugins["llmstxt"]).Exists()
 }
 
 // linkedFiles prefers a translation, and falls back on the main language's file.

@@ -97,6 +97,9 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 		}
 	}
 	address, inSite := j.addressFor(s, name)
+	if j.isKeptRooted(name) && s.fileAbove(name) != nil {
+		return Destination{Outcome: Missing}
+	}
 	byFile := markdown.IsFileName(name) && name[0] != '/' && !j.rules.ServesMarkdown
 	if page := j.pageFor(s, files, name, address, inSite && !byFile); page != nil {
 		return Destination{Page: page}
@@ -140,6 +143,11 @@ func (j *Judge) follow(s surroundings, from, name string) Destination {
 		return Destination{Outcome: Missing}
 	}
 	return Destination{}
+}
+
+// isKeptRooted reports whether a link names a Markdown file from the root, where the site has only its page.
+func (j *Judge) isKeptRooted(name string) bool {
+	return j.rules.KeepsRooted && name[0] == '/' && markdown.IsFileName(name)
 }
 
 // isPlaceholder reports whether a template or a reader is to fill in a part of a target.

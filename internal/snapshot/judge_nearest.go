@@ -67,7 +67,7 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 	if name == "" {
 		return "", false
 	}
-	if respelled := j.respelled(page, from, name); respelled != "" {
+	if respelled := j.respelled(page, from, name); respelled != "" && !j.isKeptRooted(name) {
 		return text.EscapePath(respelled) + suffix, true
 	}
 	if site.IsMedia(name) {
@@ -81,6 +81,10 @@ func (j *Judge) Nearest(page *Page, from, target string) (nearest string, sure b
 	meant, sure := j.nearestPage(page, looseRoute(key))
 	if meant == nil {
 		return "", false
+	}
+	// Outside the docs a file is also read on the git host, where a slash starts at the repository.
+	if name[0] == '/' && !j.table.site.Holds(from) && j.tree != nil && j.tree.Has(path.Join(".", name)) {
+		sure = false
 	}
 	for _, styled := range j.spellings(s, from, name, meant) {
 		nearest = text.EscapePath(styled) + suffix
@@ -133,7 +137,11 @@ func (j *Judge) spellings(s surroundings, from, like string, page *Page) []strin
 			address = site.TrimHTMLExtension(trimFinalSlash(address)) + ending
 		}
 	}
-	if like[0] == '/' {
+	if j.isKeptRooted(like) {
+		if from != s.page.Path {
+			return []string{address} // an included file has no folder of its own on the site
+		}
+	} else if like[0] == '/' {
 		if t.site.BelowBase(like) == like {
 			address = t.site.BelowBase(address)
 		}
