@@ -129,6 +129,10 @@ func (g *docusaurus) place(files []*markdown.File) []Placement {
 	return placements
 }
 
+func (g *docusaurus) addressOf(file string) string {
+	return g.placeFile(&markdown.File{Path: file}).Address
+}
+
 func (g *docusaurus) placeFile(file *markdown.File) Placement {
 	f := g.folderOf(file.Path)
 	rel := source.Rel(file.Path, f.dir)

@@ -50,6 +50,9 @@ type generator interface {
 	// place returns a Placement for each of the Markdown files in those
 	// folders, drafts included. Drafts are excluded whatever it says.
 	place(files []*markdown.File) []Placement
+	// addressOf returns the address, below the base, that a Markdown file of
+	// the content root would have by its name alone, or "". It changes nothing.
+	addressOf(file string) string
 	// navigation arranges the listed pages of one version and locale. Entries
 	// for other files are dropped, and pages that it leaves out stay listed.
 	navigation(scope Scope, pages []Placed) []*Node
@@ -125,6 +128,8 @@ type Redirect struct {
 type defaults struct{ site *Site }
 
 func (d defaults) folders() []string { return []string{d.site.Root} }
+
+func (d defaults) addressOf(file string) string { return "/" + source.Rel(file, d.site.Root) }
 
 func (d defaults) navigation(_ Scope, pages []Placed) []*Node {
 	return folderNavigation(d.site.Root, pages, declaredOrder)

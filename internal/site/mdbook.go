@@ -145,7 +145,7 @@ func summaryLabel(node ast.Node, summary []byte) string {
 	return text.OneLine(string(label))
 }
 
-func (b *mdbook) address(file string) string {
+func (b *mdbook) addressOf(file string) string {
 	stem := stemOf(source.Rel(file, b.site.addressedFrom(b.dir)))
 	if b.readmeIsHome && strings.EqualFold(path.Base(stem), "readme") {
 		stem = path.Join(path.Dir(stem), "index")
@@ -156,14 +156,14 @@ func (b *mdbook) address(file string) string {
 func (b *mdbook) place(files []*markdown.File) []Placement {
 	hasHome := false
 	for file := range b.titles {
-		hasHome = hasHome || b.address(file) == "/index.html"
+		hasHome = hasHome || b.addressOf(file) == "/index.html"
 	}
 	return placeEach(files, func(file *markdown.File) Placement {
 		title, listed := b.titles[file.Path]
 		if !listed {
 			return Placement{State: Partial}
 		}
-		p := Placement{Address: b.address(file.Path), Title: title}
+		p := Placement{Address: b.addressOf(file.Path), Title: title}
 		if file.Path == b.first && !hasHome {
 			p.Aliases = []string{"/index.html"}
 		}

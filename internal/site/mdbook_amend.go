@@ -155,7 +155,7 @@ func (b *mdbook) placeEntry(a *amender, p Place) error {
 
 func (b *mdbook) keepAddresses(a *amender, m Move) {
 	if m.ToAddress == "" && m.To != "" { // a file has no address until the summary lists it
-		m.ToAddress = b.address(m.To)
+		m.ToAddress = b.addressOf(m.To)
 	}
 	a.redirectInConfig(m, false)
 	target := func(from string) string {

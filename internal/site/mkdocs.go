@@ -162,6 +162,11 @@ func (m *mkdocs) address(name string) string {
 	return "/" + stem + "/"
 }
 
+func (m *mkdocs) addressOf(file string) string {
+	page := m.locate(file)
+	return m.languages.prefix(page.locale) + m.address(page.name)
+}
+
 func (m *mkdocs) place(files []*markdown.File) []Placement {
 	labels := map[string]string{}
 	m.menu(m.config.Get("nav"), "", func(label, name string) *Node {
@@ -174,7 +179,7 @@ func (m *mkdocs) place(files []*markdown.File) []Placement {
 		page := m.locate(file.Path)
 		p := &placements[i]
 		*p = Placement{
-			State: m.state(page), Address: m.languages.prefix(page.locale) + m.address(page.name), Scope: Scope{Locale: page.locale},
+			State: m.state(page), Address: m.addressOf(file.Path), Scope: Scope{Locale: page.locale},
 			Title: cmp.Or(labels[page.name], titleFromPath(page.name)), Unsearched: file.Meta.Get("search", "exclude").True(),
 		}
 		if p.State != Listed {

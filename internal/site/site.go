@@ -104,6 +104,15 @@ func (s *Site) IncludePaths(include markdown.Include) []string {
 	return s.generator.includePaths(include)
 }
 
+// AddressOf returns the address, below Base, of a file in the content root
+// that is no page here, such as one that only the site's build writes.
+func (s *Site) AddressOf(file string) string {
+	if !markdown.IsFileName(file) {
+		return defaults{s}.addressOf(file)
+	}
+	return cmp.Or(s.generator.addressOf(file), defaults{s}.addressOf(file))
+}
+
 // Navigation arranges the listed pages of one version and locale.
 func (s *Site) Navigation(scope Scope, pages []Placed) []*Node {
 	return s.generator.navigation(scope, pages)

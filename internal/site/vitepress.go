@@ -135,23 +135,29 @@ func (g *vitepress) place(files []*markdown.File) []Placement {
 			g.site.guess("", file.Path+" is a template whose pages only a build makes, so they are left out")
 			return Placement{State: Partial}
 		}
-		for _, rewrite := range g.rewrites {
-			if moved, ok := rewrite.apply(rel); ok {
-				rel = moved
-				break
-			}
-		}
-		p := Placement{Address: "/" + strings.TrimSuffix(rel, ".md"), Unsearched: file.Meta.Get("search").False()}
-		if top, _, nested := strings.Cut(rel, "/"); nested {
+		p := Placement{Address: g.addressOf(file.Path), Unsearched: file.Meta.Get("search").False()}
+		if top, _, nested := strings.Cut(p.Address[1:], "/"); nested {
 			p.Locale = g.locales[top]
-		}
-		if path.Base(p.Address) == "index" {
-			p.Address = strings.TrimSuffix(p.Address, "index")
-		} else if !g.cleanURLs {
-			p.Address += ".html"
 		}
 		return p
 	})
+}
+
+func (g *vitepress) addressOf(file string) string {
+	rel := source.Rel(file, g.root())
+	for _, rewrite := range g.rewrites {
+		if moved, ok := rewrite.apply(rel); ok {
+			rel = moved
+			break
+		}
+	}
+	address := "/" + strings.TrimSuffix(rel, ".md")
+	if path.Base(address) == "index" {
+		return strings.TrimSuffix(address, "index")
+	} else if !g.cleanURLs {
+		return address + ".html"
+	}
+	return address
 }
 
 // vitepressRoute reduces the ways of linking to a page to one.

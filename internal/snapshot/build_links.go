@@ -42,7 +42,7 @@ func (s surroundings) Resolve(target, from string) string {
 	if path.Ext(name) == "" {
 		return t.site.Origin + text.EscapePath(s.browse(name)) + suffix
 	}
-	return t.site.Origin + text.EscapePath(t.site.Base+"/"+source.Rel(file, t.site.Root)) + suffix
+	return t.site.Origin + text.EscapePath(t.site.Base+t.site.AddressOf(file)) + suffix
 }
 
 // rooted takes a link that starts with a slash as an address, with or without
