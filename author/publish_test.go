@@ -221,7 +221,8 @@ func TestPublishSaysHowAScriptsChangeGetsIn(t *testing.T) {
 	})
 	fixture.Git(t, p.dir, "push", "-q", "origin", "main")
 	p.call("sync_branch", args{"branch": branch})
-	p.call("move_doc", args{"branch": branch, "path": "docs/firing.md", "to": "docs/baking.md", "expectedSha256": hashOf("# Firing\n")})
+	moved := p.call("move_doc", args{"branch": branch, "path": "docs/firing.md", "to": "docs/baking.md", "expectedSha256": hashOf("# Firing\n")})
+	equal(t, "names a plugin that the site lacks", strings.Contains(moved.text, "client-redirects"), false)
 	arguments := publishing()
 	p.withheld(arguments, "doctor_errors", "Docent neither edits nor pushes sidebars.js: publish with acceptErrors first, then have the user mend it on "+branch)
 	arguments["acceptErrors"] = true

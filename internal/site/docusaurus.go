@@ -27,6 +27,8 @@ type docusaurus struct {
 	// ids has the files of each folder by id, those that are withheld too.
 	ids    map[string]map[string]Placed
 	static []string
+	// redirectsPlugin is set if the site has the plugin client-redirects.
+	redirectsPlugin bool
 }
 
 type docusaurusFolder struct {

@@ -174,6 +174,10 @@ func (g *docusaurus) placeEntry(a *amender, p Place) error {
 }
 
 func (g *docusaurus) keepAddresses(a *amender, m Move) {
-	g.redirectOrTell(a, m, fmt.Sprintf("%s: to the redirects of @docusaurus/plugin-client-redirects add { from: %s, to: %s }",
-		g.file, amend.Quote(m.FromAddress), amend.Quote(m.ToAddress+m.anchor)))
+	instruction := g.site.atHost(m)
+	if g.redirectsPlugin {
+		instruction = fmt.Sprintf("%s: to the redirects of @docusaurus/plugin-client-redirects add { from: %s, to: %s }",
+			g.file, amend.Quote(m.FromAddress), amend.Quote(m.ToAddress+m.anchor))
+	}
+	g.redirectOrTell(a, m, instruction)
 }

@@ -154,6 +154,7 @@ func (g *docusaurus) addInstance(options script.Value, locales []docusaurusFolde
 
 func (g *docusaurus) readRedirects(c script.Value) {
 	for _, options := range pluginOptions(c, "client-redirects") {
+		g.redirectsPlugin = true
 		for _, setting := range []string{"redirects", "createRedirects"} {
 			g.doubt(options.Get(setting), setting, "redirects", "some redirects may be missing")
 		}
