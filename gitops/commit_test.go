@@ -321,6 +321,8 @@ func TestWhatCannotBeOpened(t *testing.T) {
 	dir := fixture.Dir(t, docs)
 	_, err := Open(t.Context(), dir, "")
 	refused(t, err, "no_repository", "git init")
+	_, err = Open(t.Context(), "http://127.0.0.1/kiln.git", "")
+	refused(t, err, "no_repository", "Clone it")
 	fixture.Git(t, dir, "init", "-q")
 	_, err = Open(t.Context(), dir, "")
 	refused(t, err, "no_base", "--base")

@@ -63,6 +63,9 @@ type Repository struct {
 // base is a branch, or remote/branch; if empty, it is the remote's default
 // branch, else main or master.
 func Open(ctx context.Context, dir, base string) (*Repository, error) {
+	if source.IsGitURL(dir) { // it is not repeated, since it may hold a password
+		return nil, &Refusal{"no_repository", "Edits need a repository on this machine, not a URL.", "Clone it, and name that folder."}
+	}
 	disk := source.FindGit(dir)
 	if disk == nil {
 		return nil, &Refusal{"no_repository", fmt.Sprintf("%s is not in a git repository.", dir),
