@@ -323,6 +323,8 @@ func TestWhatCannotBeOpened(t *testing.T) {
 	refused(t, err, "no_repository", "git init")
 	_, err = Open(t.Context(), "http://127.0.0.1/kiln.git", "")
 	refused(t, err, "no_repository", "Clone it")
+	_, err = Open(t.Context(), filepath.Join(fixture.Repo(t, docs), "doc"), "")
+	refused(t, err, "no_repository", "no folder")
 	fixture.Git(t, dir, "init", "-q")
 	_, err = Open(t.Context(), dir, "")
 	refused(t, err, "no_base", "--base")

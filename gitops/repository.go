@@ -10,8 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -65,6 +67,9 @@ type Repository struct {
 func Open(ctx context.Context, dir, base string) (*Repository, error) {
 	if source.IsGitURL(dir) { // it is not repeated, since it may hold a password
 		return nil, &Refusal{"no_repository", "Edits need a repository on this machine, not a URL.", "Clone it, and name that folder."}
+	}
+	if _, err := os.Stat(filepath.Clean(dir)); errors.Is(err, fs.ErrNotExist) {
+		return nil, &Refusal{"no_repository", fmt.Sprintf("There is no folder %s.", dir), "Name the folder that holds your Markdown files."}
 	}
 	disk := source.FindGit(dir)
 	if disk == nil {
