@@ -117,7 +117,11 @@ func (c *client) call(ctx context.Context, tool string, arguments, reply any) (p
 		}
 	}
 	if result.IsError {
-		return c.asJSON, errors.New(textOf(result))
+		var failure mcpserver.Failure
+		if json.Unmarshal([]byte(structured), &failure) != nil || failure.Code == "" { // a server that is not Docent
+			return c.asJSON, errors.New(textOf(result))
+		}
+		return c.asJSON, forTerminal(tool, failure)
 	}
 	return c.asJSON, json.Unmarshal([]byte(structured), reply)
 }
