@@ -81,6 +81,14 @@ func TestHowQueriesRank(t *testing.T) {
 	}
 }
 
+func TestAPageNamedAfterASymbolComesFirst(t *testing.T) {
+	guide, own := pageOf("# Typing\n## ´heat()´\n## ´cool()´\n## ´vent()´\n"), pageOf("# ´heat()´\n\nIt heats.\n")
+	matches := IndexSymbols(append(guide, own...), nil).Find("heat")
+	if len(matches) != 2 || matches[0].Describe().Summary != "It heats." {
+		t.Errorf("got %+v, want the page of heat and then the guide", matches)
+	}
+}
+
 func TestWhatIsSaidOfASymbol(t *testing.T) {
 	index := IndexSymbols(pageOf("# API\n## root\n\n- **Type:** ´string´\n- **Default:** ´.´\n\n- [Guide](/b)\n\nThe [folder](/a).\n\nMore.\n"+
 		"## ´open´\n\n**Type Signature:**\n\n´´´ts\nfunction open(): Oven\n´´´\n\nOpens it.\n"+

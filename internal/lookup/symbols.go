@@ -28,6 +28,7 @@ type origin uint8
 
 const (
 	fromFile origin = iota
+	fromTitle
 	fromHeading
 	fromTerm
 )
@@ -102,6 +103,9 @@ func arranged(doc *markdown.Document, symbols []symbol) (kept []symbol) {
 	}
 	for i := range kept {
 		kept[i].neighbours = len(headings)
+		if kept[i].origin == fromHeading && kept[i].section == 0 { // the whole page is about it
+			kept[i].origin = fromTitle
+		}
 	}
 	return kept
 }
@@ -217,7 +221,7 @@ func (m Match) Describe() Symbol {
 	switch m.origin {
 	case fromFile:
 		s.Signature, s.Summary, s.Places = cmp.Or(m.entry.Signature, m.name), m.entry.Summary, m.entry.Places
-	case fromHeading:
+	case fromTitle, fromHeading:
 		doc := m.index.pages[m.page].Document
 		s.Type = typeOf(doc, m.section)
 		signatures := []string{m.signature}
