@@ -23,17 +23,10 @@ type website struct {
 	pages *webpage.Site
 }
 
-func (s *Server) websiteOf(snap *snapshot.Snapshot) *website {
-	known := s.website.Load()
-	if known != nil && known.Snapshot == snap {
-		return known
-	}
-	files := newFiles(snap, s.place)
-	site := &website{files, webpage.New(files, s.place.publicPath())}
-	if snap == s.live.Current() && !s.website.CompareAndSwap(known, site) {
-		return s.websiteOf(snap)
-	}
-	return site
+// newWebsite is derived from the default edition, though it is of all.
+func newWebsite(v view, _ *snapshot.Edition) *website {
+	files := newFiles(v.snapshot, v.place)
+	return &website{files, webpage.New(files, v.place.publicPath())}
 }
 
 // withWebsite waits for the pages.
@@ -45,7 +38,7 @@ func withWebsite(serve func(*Server, http.ResponseWriter, *http.Request, *websit
 			return
 		}
 		w.Header().Set("Cache-Control", s.caching())
-		serve(s, w, r, s.websiteOf(snap))
+		serve(s, w, r, s.website.of(s.viewOf(snap), snap.Editions[0]))
 	}
 }
 

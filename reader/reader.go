@@ -109,9 +109,8 @@ type Server struct {
 	tools     atomic.Pointer[[]*mcp.Tool]
 	skillURIs []string // of the listed resources
 	derived   atomic.Pointer[derived]
-
-	// website is that of the last snapshot that was asked for one.
-	website atomic.Pointer[website]
+	// website is no variable of the package, as it and the routes refer to each other.
+	website derivation[*website]
 }
 
 // Open detects the docs and starts to index them. It returns before they are
@@ -154,7 +153,6 @@ func (s *Server) prepare(snap *snapshot.Snapshot) {
 	s.offerTools(snap)
 	s.offerSkills(snap.Skills())
 	s.derived.Store(&derived{snapshot: snap})
-	s.website.Store(nil) // or it keeps the old one in memory
 }
 
 // Over serves a snapshot that is built already, for Docent's own checks.
@@ -169,6 +167,7 @@ func Over(snap *snapshot.Snapshot) *Server {
 
 func newServer(options Options, gate *auth.Gate, logger *slog.Logger) (s *Server, err error) {
 	s = &Server{place: options.Place, authentication: authenticationOf(options.Auth), gate: gate, started: time.Now()}
+	s.website.make = newWebsite
 	options.Guards.PublicURL, options.Guards.Private = s.place.PublicURL, s.authentication != noAuthentication
 	if s.guard, err = webguard.New(options.Guards, logger); err != nil {
 		return nil, err
