@@ -65,9 +65,9 @@ func (v view) noSuchPage(name string) error {
 			failure.Code = mcpserver.InvalidArgument
 		}
 	}
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		for _, candidate := range part.Candidates(name, max(2, maxCandidates/len(parts))) {
+	editions := v.firstEditions()
+	for _, e := range editions {
+		for _, candidate := range e.Candidates(name, max(2, maxCandidates/len(editions))) {
 			failure.Candidates = append(failure.Candidates, candidate.URL)
 		}
 	}
@@ -80,18 +80,31 @@ type part struct {
 	allowed []bool // by page; nil means all
 }
 
+// firstEditions returns that of each project.
+func (v view) firstEditions() (first []*snapshot.Edition) {
+	for _, e := range v.editions {
+		if len(first) == 0 || first[len(first)-1].Project != e.Project {
+			first = append(first, e)
+		}
+	}
+	return first
+}
+
 // span returns, for each project, its first edition with pages under a
 // prefix. A prefix that names a folder means only that folder.
 func (v view) span(prefix string) (parts []part, err error) {
-	whole := strings.Trim(prefix, "/. ") == ""
+	if strings.Trim(prefix, "/. ") == "" {
+		for _, e := range v.firstEditions() {
+			parts = append(parts, part{Edition: e})
+		}
+		return parts, nil
+	}
 	for _, wholeNames := range []bool{true, false} {
 		for _, e := range v.editions {
 			if len(parts) > 0 && parts[len(parts)-1].Project == e.Project {
 				continue
 			}
-			if whole {
-				parts = append(parts, part{Edition: e})
-			} else if allowed := e.Under(prefix, wholeNames); allowed != nil {
+			if allowed := e.Under(prefix, wholeNames); allowed != nil {
 				parts = append(parts, part{e, allowed})
 			}
 		}

@@ -49,14 +49,14 @@ func (v view) getDiagnostic(args getDiagnosticArgs) (*getDiagnosticReply, error)
 		edition *snapshot.Edition
 	}
 	var matches []match
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		for _, code := range diagnosticIndex.of(v, part.Edition).Find(args.Code) {
-			matches = append(matches, match{code, part.Edition})
+	editions := v.firstEditions()
+	for _, e := range editions {
+		for _, code := range diagnosticIndex.of(v, e).Find(args.Code) {
+			matches = append(matches, match{code, e})
 		}
 	}
 	if matches == nil {
-		return nil, undefined("error code", args.Code, parts, func(e *snapshot.Edition, n int) []string { return diagnosticIndex.of(v, e).Near(args.Code, n) })
+		return nil, undefined("error code", args.Code, editions, func(e *snapshot.Edition, n int) []string { return diagnosticIndex.of(v, e).Near(args.Code, n) })
 	}
 	reply := &getDiagnosticReply{Diagnostics: []diagnosticItem{}, Total: len(matches), NextCursor: p.next(listed, len(matches))}
 	for _, m := range stretch(p, matches, listed) {

@@ -75,11 +75,10 @@ func (v view) getExample(args getExampleArgs) (*getExampleReply, error) {
 		return nil, err
 	}
 	reply, all := &getExampleReply{}, []exampleSummary{}
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		for _, example := range part.Examples() {
+	for _, e := range v.firstEditions() {
+		for _, example := range e.Examples() {
 			if strings.EqualFold(example.Name, strings.TrimSpace(args.Name)) {
-				reply.cite(v, part.Edition)
+				reply.cite(v, e)
 				return reply, reply.fill(example, args, p)
 			}
 			all = append(all, summarise(example))

@@ -93,9 +93,8 @@ func (v view) queryFilesystem(ctx context.Context, args queryFilesystemArgs) (*q
 		return nil, ctx.Err()
 	}
 	reply := &queryFilesystemReply{}
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		reply.cite(v, part.Edition)
+	for _, e := range v.firstEditions() {
+		reply.cite(v, e)
 	}
 	limits := shell.Limits{Output: shellOutput, Lines: shellLines, Memory: shellMemory}
 	if args.MaxBytes > 0 {

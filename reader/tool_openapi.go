@@ -114,9 +114,9 @@ func (a *api) summarise(op *openapi.Operation) operationSummary {
 // apis returns the documents of each project's first edition or, given an id, that one from any edition that the pins allow.
 func (v view) apis(id string) ([]*api, error) {
 	var all []*api
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		all = append(all, apisOf.of(v, part.Edition)...)
+	editions := v.firstEditions()
+	for _, e := range editions {
+		all = append(all, apisOf.of(v, e)...)
 	}
 	if id = strings.TrimPrefix(strings.TrimSpace(id), "/"); id == "" {
 		return all, nil
@@ -124,7 +124,7 @@ func (v view) apis(id string) ([]*api, error) {
 	isNamed := func(a *snapshot.Attachment) bool { return a.Group == id || a.Path == id }
 	for _, e := range v.editions {
 		// Another locale may answer, since the id says which is meant. Another version may not.
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.Project == e.Project && p.Version == e.Version }) ||
+		if !slices.ContainsFunc(editions, func(first *snapshot.Edition) bool { return first.Project == e.Project && first.Version == e.Version }) ||
 			!slices.ContainsFunc(e.APIs(), func(a snapshot.API) bool { return isNamed(a.Attachment) }) {
 			continue
 		}

@@ -73,11 +73,10 @@ func (v view) addOperations(reply *searchReply[*pageHit], args searchDocsArgs) {
 	}
 	var hits []hit
 	limit := (args.Limit + 1) / 2
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		if v.offersSpecs(part.Edition) && len(operationsOf.of(v, part.Edition).calls) > 0 {
-			for _, h := range operationsOf.of(v, part.Edition).Search(search.Request{Query: args.Query, Limit: limit}).Hits {
-				hits = append(hits, hit{h, part.Edition})
+	for _, e := range v.firstEditions() {
+		if v.offersSpecs(e) && len(operationsOf.of(v, e).calls) > 0 {
+			for _, h := range operationsOf.of(v, e).Search(search.Request{Query: args.Query, Limit: limit}).Hits {
+				hits = append(hits, hit{h, e})
 			}
 		}
 	}

@@ -104,14 +104,14 @@ func (v view) getSymbol(args getSymbolArgs) (*getSymbolReply, error) {
 		edition *snapshot.Edition
 	}
 	var matches []match
-	parts, _ := v.span("") // cannot fail without a prefix
-	for _, part := range parts {
-		for _, m := range symbolIndex.of(v, part.Edition).Find(args.Name) {
-			matches = append(matches, match{m, part.Edition})
+	editions := v.firstEditions()
+	for _, e := range editions {
+		for _, m := range symbolIndex.of(v, e).Find(args.Name) {
+			matches = append(matches, match{m, e})
 		}
 	}
 	if matches == nil {
-		return nil, undefined("symbol", args.Name, parts, func(e *snapshot.Edition, n int) []string { return symbolIndex.of(v, e).Near(args.Name, n) })
+		return nil, undefined("symbol", args.Name, editions, func(e *snapshot.Edition, n int) []string { return symbolIndex.of(v, e).Near(args.Name, n) })
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return a.Compare(b.Match) })
 	reply := &getSymbolReply{Symbols: []symbolItem{}, Total: len(matches), NextCursor: p.next(listed, len(matches))}
@@ -123,10 +123,10 @@ func (v view) getSymbol(args getSymbolArgs) (*getSymbolReply, error) {
 	return reply, nil
 }
 
-func undefined(noun, asked string, parts []part, near func(e *snapshot.Edition, n int) []string) error {
+func undefined(noun, asked string, editions []*snapshot.Edition, near func(e *snapshot.Edition, n int) []string) error {
 	candidates := []string{}
-	for _, part := range parts {
-		for _, name := range near(part.Edition, 2*maxCandidates) {
+	for _, e := range editions {
+		for _, name := range near(e, 2*maxCandidates) {
 			if len(candidates) < 2*maxCandidates && !slices.Contains(candidates, name) {
 				candidates = append(candidates, name)
 			}
