@@ -97,7 +97,6 @@ func catalogEditions(snap *snapshot.Snapshot) (editions []catalog.Edition) {
 	return editions
 }
 
-// catalogWith escapes spaces as URI templates do.
 func catalogWith(query url.Values) string {
-	return catalog.URI + "?" + strings.ReplaceAll(query.Encode(), "+", "%20")
+	return catalog.URI + "?" + forTemplate(query.Encode())
 }

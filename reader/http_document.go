@@ -1,13 +1,12 @@
 package reader
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/docent-mcp/docent/internal/mcpserver"
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // The ways in which an answer may be cached.
@@ -29,10 +28,9 @@ func (s *Server) caching() string {
 // serveJSON answers with a small document and its ETag, or with 304.
 func serveJSON(w http.ResponseWriter, r *http.Request, mediaType, caching string, document any) {
 	body := mcpserver.JSON(document) + "\n"
-	sum := sha256.Sum256([]byte(body))
 	w.Header().Set("Content-Type", mediaType)
 	w.Header().Set("Cache-Control", caching)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sum[:16]))
+	w.Header().Set("ETag", `"`+text.SHA256(body)[:32]+`"`)
 	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(body))
 }

@@ -41,6 +41,9 @@ func (s *Server) resource(read func(v view, uri string) (string, Provenance, err
 	}
 }
 
+// forTemplate writes the spaces of query-escaped text as URI templates do.
+func forTemplate(escaped string) string { return strings.ReplaceAll(escaped, "+", "%20") }
+
 func resourceError(uri string, err error) error {
 	failure, ok := errors.AsType[*mcpserver.Failure](err)
 	if !ok {
@@ -70,7 +73,7 @@ func canonicalPageURI(next mcp.MethodHandler) mcp.MethodHandler {
 			return next(ctx, method, req)
 		}
 		asked := read.Params.URI
-		read.Params.URI = snapshot.PageScheme + strings.ReplaceAll(url.QueryEscape(asked[len(snapshot.PageScheme):]), "+", "%20")
+		read.Params.URI = snapshot.PageScheme + forTemplate(url.QueryEscape(asked[len(snapshot.PageScheme):]))
 		result, err := next(ctx, method, req)
 		if page, ok := result.(*mcp.ReadResourceResult); ok && err == nil {
 			page.Contents[0].URI = asked

@@ -87,7 +87,7 @@ var apisOf = derivation[[]*api]{func(_ view, e *snapshot.Edition) (apis []*api) 
 }}
 
 func (v view) summariseSpec(a *api) specSummary {
-	uri, query := specScheme+strings.ReplaceAll(url.QueryEscape(a.Group), "+", "%20"), url.Values{}
+	uri, query := specScheme+forTemplate(url.QueryEscape(a.Group)), url.Values{}
 	if project := projectOf(v.snapshot, a.edition); project != "" {
 		query.Set("project", project)
 	}
@@ -95,7 +95,7 @@ func (v view) summariseSpec(a *api) specSummary {
 		query.Set("version", a.edition.Version.Name)
 	}
 	if len(query) > 0 {
-		uri += "?" + strings.ReplaceAll(query.Encode(), "+", "%20")
+		uri += "?" + forTemplate(query.Encode())
 	}
 	return specSummary{
 		a.Group, text.Shorten(a.spec.Title, 200), text.Shorten(a.spec.Version, 50), a.spec.Format, len(a.listed),

@@ -56,7 +56,7 @@ func (f *clientFlags) connect(command *cobra.Command) (*client, error) {
 	ctx := command.Context()
 	c := &client{out: command.OutOrStdout(), asJSON: f.asJSON}
 	identity := &mcp.Implementation{Name: "docent", Version: release()}
-	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv("DOCENT_TOKEN")); err == nil && !f.namesSource(ctx) {
+	if remote, err := mcpclient.New(f.from, reader.EndpointPath, os.Getenv(readerTokenVariable)); err == nil && !f.namesSource(ctx) {
 		if c.session, err = remote.Connect(ctx, identity, ""); err != nil {
 			fault := remote.Explain(err)
 			return nil, fmt.Errorf("no MCP server answers at %s: it %s\nhint: %s\nThe URL of a private git repository must end in .git", mcpclient.Shown(remote.Endpoint), fault.What, fault.Hint)

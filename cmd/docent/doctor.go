@@ -45,7 +45,7 @@ DOCENT_TOKEN, if set, is sent to the endpoint of --url.`,
 				return err
 			}
 			status := newStatusLine(os.Stderr)
-			options.Source, options.Token, options.Progress = strings.Join(args, ""), os.Getenv("DOCENT_TOKEN"), status.progress
+			options.Source, options.Token, options.Progress = strings.Join(args, ""), os.Getenv(readerTokenVariable), status.progress
 			report, err := doctor.Run(command.Context(), options)
 			if status.clear(); err != nil {
 				return err
