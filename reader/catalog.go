@@ -56,9 +56,9 @@ func (v view) catalogListed(c *catalogReply, cursor string) error {
 		return err
 	}
 	c.Total, c.NextCursor, c.OtherScopes, c.stamped = list.Total, list.NextCursor, list.OtherScopes, list.stamped
-	for _, e := range list.editions {
-		for _, example := range e.Examples() {
-			if cursor == "" {
+	if cursor == "" {
+		for _, e := range list.editions {
+			for _, example := range e.Examples() {
 				c.Examples = append(c.Examples, summarise(example))
 			}
 		}

@@ -33,7 +33,7 @@ func New(files *agentfiles.Site, base string) *Site {
 	return s
 }
 
-// A frame is what every page has, around one of Article, Results and Missing.
+// A frame is what every page has, around Welcome, Article or Results. With none, it says that no page is here.
 type frame struct {
 	Title, Description, Language string
 	Site, Version, Commit        string
@@ -47,7 +47,6 @@ type frame struct {
 	Welcome *welcome
 	Article *article
 	Results *results
-	Missing bool
 }
 
 type link struct {
@@ -117,7 +116,7 @@ func (s *Site) Home(e *snapshot.Edition, page *snapshot.Page, endpoint *Endpoint
 // Missing returns what stands at an address that is no page's.
 func (s *Site) Missing(endpoint *Endpoint) *agentfiles.File {
 	f := s.frameOf(s.files.Snapshot.Editions[0], nil, endpoint)
-	f.Title, f.Missing = "Not found · "+f.Site, true
+	f.Title = "Not found · " + f.Site
 	return render("page", f)
 }
 
