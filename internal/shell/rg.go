@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docent-mcp/docent/internal/pattern"
 )
@@ -38,9 +39,10 @@ func rg(p *process) int {
 	}
 	s := newRgSearch(p, &o)
 	s.names = o.last("H", "I") == "H" || len(o.operands) > 1 && !o.has("I")
+	filter := sync.OnceValue(func() *rgFilter { return newRgFilter(p, o) }) // only a folder needs it
 	walk := func(folder *node, shown string) {
 		s.names = o.last("H", "I") != "I"
-		rgWalk(p, o, folder, shown, func(v *visit) { s.add(v.shown, v.text) })
+		filter().visitFiles(folder, shown, func(v *visit) { s.add(v.shown, v.text) })
 	}
 	if len(o.operands) == 0 && !p.stdin.piped && p.stdin.pending == "" {
 		walk(p.dir, "")
@@ -87,15 +89,15 @@ func newRgSearch(p *process, o *options) *search {
 
 func rgFiles(p *process, o options) int {
 	s := search{process: p, layout: newLayout(p, o), report: reportMatching}
-	list := func(v *visit) { s.conclude(v.shown, 1) }
+	filter, list := newRgFilter(p, o), func(v *visit) { s.conclude(v.shown, 1) }
 	if len(o.operands) == 0 {
-		rgWalk(p, o, p.dir, "", list)
+		filter.visitFiles(p.dir, "", list)
 	}
 	for _, name := range o.operands {
 		if start, err := p.lookup(name); err != nil {
 			s.complain(name, err)
 		} else {
-			rgWalk(p, o, start, name, list)
+			filter.visitFiles(start, name, list)
 		}
 	}
 	return s.status(s.listed)
@@ -107,31 +109,47 @@ type rgGlob struct {
 	negated, anchored, onlyDirs bool
 }
 
-// rgWalk visits the files that the globs and types let through, and start if it is a file.
-func rgWalk(p *process, o options, start *node, shown string, found func(*visit)) {
+// An rgFilter is the globs, types and depth that choose files. A command makes one, since each glob holds memory.
+type rgFilter struct {
+	*process
+	globs            []rgGlob
+	selective        bool     // a file must match a glob
+	wanted, unwanted []string // extensions
+	maxDepth         int
+	here             string // the working directory, with its slash
+}
+
+func newRgFilter(p *process, o options) *rgFilter {
 	globs := rgGlobs(p, o)
-	selective := slices.ContainsFunc(globs, func(g rgGlob) bool { return !g.negated })
-	wanted, unwanted, maxDepth := extensionsOf(p, o.values("t")), extensionsOf(p, o.values("T")), p.number(o, "d", math.MaxInt)
-	here := join(p.dir.path(), "")
-	admit := func(v *visit) bool {
-		for _, g := range slices.Backward(globs) {
-			name := v.name
-			if g.anchored {
-				name = strings.TrimPrefix(v.path(), here)
-			}
-			if (v.isDir() || !g.onlyDirs) && g.matches(name) {
-				return !g.negated
-			}
-		}
-		extension := path.Ext(v.name)
-		return v.isDir() || !selective && !slices.Contains(unwanted, extension) && (wanted == nil || slices.Contains(wanted, extension))
+	return &rgFilter{
+		process: p, globs: globs, selective: slices.ContainsFunc(globs, func(g rgGlob) bool { return !g.negated }),
+		wanted: extensionsOf(p, o.values("t")), unwanted: extensionsOf(p, o.values("T")),
+		maxDepth: p.number(o, "d", math.MaxInt), here: join(p.dir.path(), ""),
 	}
-	for v := range p.walk(start, shown) {
-		admitted := v.depth == 0 || admit(v)
-		if v.prune = !admitted || v.depth == maxDepth; admitted && !v.isDir() {
+}
+
+// visitFiles visits the files that are let through, and start if it is a file.
+func (f *rgFilter) visitFiles(start *node, shown string, found func(*visit)) {
+	for v := range f.walk(start, shown) {
+		admitted := v.depth == 0 || f.admit(v)
+		if v.prune = !admitted || v.depth == f.maxDepth; admitted && !v.isDir() {
 			found(v)
 		}
 	}
+}
+
+func (f *rgFilter) admit(v *visit) bool {
+	for _, g := range slices.Backward(f.globs) {
+		name := v.name
+		if g.anchored {
+			name = strings.TrimPrefix(v.path(), f.here)
+		}
+		if (v.isDir() || !g.onlyDirs) && g.matches(name) {
+			return !g.negated
+		}
+	}
+	extension := path.Ext(v.name)
+	return v.isDir() || !f.selective && !slices.Contains(f.unwanted, extension) && (f.wanted == nil || slices.Contains(f.wanted, extension))
 }
 
 func rgGlobs(p *process, o options) (globs []rgGlob) {

@@ -58,6 +58,18 @@ func TestRg(t *testing.T) {
 	})
 }
 
+func TestRgHoldsItsGlobsOnceForAllOperands(t *testing.T) {
+	var files []File
+	for i := range 100 {
+		files = append(files, File{Path: fmt.Sprintf("/%d/a.md", i), Text: "kiln\n"}, File{Path: fmt.Sprintf("/%d/b.txt", i), Text: "kiln\n"})
+	}
+	check(t, NewTree(files), []example{
+		{line: "rg -l kiln -g '*.md' */ | wc -l", stdout: "100\n"},
+		{line: "rg --files -g '*.md' */ | wc -l", stdout: "100\n"},
+		{line: "rg -t go kiln 0/a.md", stdout: "kiln\n"},
+	})
+}
+
 func TestSed(t *testing.T) {
 	check(t, kilnPages, []example{
 		{line: "sed -n '3,$p' index.md", stdout: "Fire the kiln.\nCool it.\n"},
