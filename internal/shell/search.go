@@ -257,11 +257,8 @@ func (s *search) conclude(name string, count int) {
 }
 
 func (s *search) status(success bool) int {
-	switch {
-	case s.trouble:
+	if s.trouble {
 		return statusTrouble
-	case success:
-		return 0
 	}
-	return 1
+	return statusOf(success)
 }
