@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -96,8 +95,6 @@ func (g *gathering) read(name string) (string, error) {
 	}
 	return text.Decode(data), nil
 }
-
-func isWithheld(err error) bool { return errors.Is(err, errWithheld) || source.Withholds(err) }
 
 func (g *gathering) attach(a Attachment) {
 	a.sum = sha256.Sum256([]byte(a.Data))

@@ -158,7 +158,7 @@ func (a *apiGathering) use(entry site.APIEntry, from string, use apiUse) (refere
 	switch {
 	case use.closed:
 	case err != nil:
-		a.report(from, errors.Is(err, errRemoteSpec) || errors.Is(err, errWithheld) || source.Withholds(err) || IsBuilt(a.tree, a.table.site.APIPaths(entry.File, from)[0]),
+		a.report(from, errors.Is(err, errRemoteSpec) || isWithheld(err) || IsBuilt(a.tree, a.table.site.APIPaths(entry.File, from)[0]),
 			"the OpenAPI document %s is not served: %v", entry.File, err)
 	default:
 		a.report(from, true, "%q is not in %s, or is hidden there; correct the name", entry.Operation, cmp.Or(entry.File, "any OpenAPI document of the site"))

@@ -74,6 +74,8 @@ var (
 	errWithheld = errors.New("the site withholds it")
 )
 
+func isWithheld(err error) bool { return errors.Is(err, errWithheld) || source.Withholds(err) }
+
 func (r *recorder) Include(request markdown.Include) (string, []byte, error) {
 	candidates := r.table.site.IncludePaths(request)
 	var hidden, ignored error
@@ -113,7 +115,7 @@ func refusal(public, cause error) markdown.Refusal {
 	if !strings.Contains(advice, "; ") {
 		advice += "; include a file that may be published, if agents need its text"
 	}
-	return markdown.Refusal{Public: public, Advice: advice, Minor: source.Withholds(cause) || errors.Is(cause, errWithheld)}
+	return markdown.Refusal{Public: public, Advice: advice, Minor: isWithheld(cause)}
 }
 
 func (r *recorder) read(name string) ([]byte, error) {
