@@ -38,11 +38,8 @@ func titleFromName(name string) string {
 // Route reduces the spellings of one address, such as "/a/", "/a.html" and
 // "/a/index.md", to one.
 func Route(address string) string {
-	address = TrimPageExtension(strings.Trim(address, "/"))
-	if dir, name := path.Split(address); IsIndex(name) {
-		return strings.TrimSuffix(dir, "/")
-	}
-	return address
+	core, _ := SplitEnding(strings.Trim(address, "/"))
+	return core
 }
 
 // TrimPageExtension takes the ending of a Markdown or HTML file off an address.
