@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/docent-mcp/docent/internal/markdown"
 	"github.com/docent-mcp/docent/internal/source"
@@ -47,10 +46,7 @@ func (s *Site) Files(tree *source.Tree) ([]string, error) {
 func (s *Site) Excludes(name string) bool { return s.exclude.Match(name) }
 
 // Ignores reports whether the generator is told to leave a file out of the site.
-func (s *Site) Ignores(name string) bool {
-	m, ok := s.generator.(*mintlify)
-	return ok && m.ignored.Match(strings.ToLower(name))
-}
+func (s *Site) Ignores(name string) bool { return s.generator.ignores(name) }
 
 // Serves reports whether a file lies in the part of the site that the operator named.
 func (s *Site) Serves(name string) bool { return s.only == "" || source.Within(name, s.only) }

@@ -63,6 +63,12 @@ type generator interface {
 	linkRules() LinkRules
 	// writtenMenu returns the navigation's entries as the configuration has them.
 	writtenMenu() Menu
+	// ignores reports whether the configuration leaves a file of any kind out of the site.
+	ignores(name string) bool
+	// apiEntries returns where the configuration names OpenAPI documents; see Site.APIEntries.
+	apiEntries() (entries []APIEntry, needsLogin bool)
+	// apiRoot returns the folder that the names of OpenAPI documents start at.
+	apiRoot() string
 
 	amendable
 }
@@ -128,6 +134,8 @@ type Redirect struct {
 type defaults struct{ site *Site }
 
 func (d defaults) folders() []string { return []string{d.site.Root} }
+
+func (defaults) ignores(string) bool { return false }
 
 func (d defaults) addressOf(file string) string { return "/" + source.Rel(file, d.site.Root) }
 

@@ -101,6 +101,8 @@ var mintlifyNotPages = source.ParsePatterns(strings.Join([]string{
 	"*.markdown", "*.mdown", "*.mkd",
 }, "\n"), ".")
 
+func (m *mintlify) ignores(name string) bool { return m.ignored.Match(strings.ToLower(name)) }
+
 func (m *mintlify) place(files []*markdown.File) []Placement {
 	// Login is turned on outside the tree. Marking pages as public makes sense only if it is.
 	needsLogin := m.menu.hasPublic || slices.ContainsFunc(files, func(file *markdown.File) bool { return file.Meta.Get("public").True() })
@@ -117,7 +119,7 @@ func (m *mintlify) place(files []*markdown.File) []Placement {
 		p := Placement{Address: mintlifyAddress(slug), Scope: entry.Scope, Title: meta.Get("sidebarTitle").String()}
 		p.Unsearched = meta.Get("searchable").False() || meta.Get("noindex").True() && !m.indexAll
 		switch public := meta.Get("public"); {
-		case m.ignored.Match(strings.ToLower(file.Path)), len(meta.Get("groups").Items()) > 0, public.False():
+		case m.ignores(file.Path), len(meta.Get("groups").Items()) > 0, public.False():
 			p.State = Excluded
 		case !inMenu && (imported[file.Path] || mintlifyNotPages.Match(strings.ToLower(slug+path.Ext(file.Path)))):
 			p.State = Partial

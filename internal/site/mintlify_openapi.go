@@ -33,3 +33,18 @@ func selectsOperations(item setting) bool {
 	}
 	return slices.ContainsFunc(mintlifyLists, func(key string) bool { return slices.ContainsFunc(item.Get(key).Items(), selectsOperations) })
 }
+
+func (m *mintlify) apiEntries() (entries []APIEntry, needsLogin bool) {
+	for _, api := range m.menu.apis {
+		entry := api.APIEntry
+		if entry.Scope = api.at.Scope; m.needsLogin && !api.at.public {
+			entry.State = Excluded
+		} else if !api.at.indexed && !m.indexAll {
+			entry.State = Unlisted
+		}
+		entries = append(entries, entry)
+	}
+	return entries, m.needsLogin
+}
+
+func (m *mintlify) apiRoot() string { return m.site.addressedFrom(m.dir) }

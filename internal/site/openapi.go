@@ -27,28 +27,13 @@ func ParseAPIEntry(written string) (entry APIEntry, ok bool) {
 
 // APIEntries returns the entries of the generator's configuration, and whether
 // all that none of them opens needs a login. It is for use after Place.
-func (s *Site) APIEntries() (entries []APIEntry, needsLogin bool) {
-	m, ok := s.generator.(*mintlify)
-	if !ok {
-		return nil, false
-	}
-	for _, api := range m.menu.apis {
-		entry := api.APIEntry
-		if entry.Scope = api.at.Scope; m.needsLogin && !api.at.public {
-			entry.State = Excluded
-		} else if !api.at.indexed && !m.indexAll {
-			entry.State = Unlisted
-		}
-		entries = append(entries, entry)
-	}
-	return entries, m.needsLogin
-}
+func (s *Site) APIEntries() (entries []APIEntry, needsLogin bool) { return s.generator.apiEntries() }
+
+func (defaults) apiEntries() ([]APIEntry, bool) { return nil, false }
 
 // APIPaths returns the files that a page or the configuration, at from, may mean by a document's name.
 func (s *Site) APIPaths(written, from string) []string {
-	root := s.Root
-	if m, ok := s.generator.(*mintlify); ok {
-		root = s.addressedFrom(m.dir)
-	}
-	return []string{path.Join(root, written), path.Join(path.Dir(from), written)}
+	return []string{path.Join(s.generator.apiRoot(), written), path.Join(path.Dir(from), written)}
 }
+
+func (d defaults) apiRoot() string { return d.site.Root }
