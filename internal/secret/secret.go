@@ -25,8 +25,11 @@ func Find(s string) []Secret {
 
 // Redact puts an ellipsis in place of each credential in s.
 func Redact(s string) string {
+	// A replacer takes the first that fits, and one credential may start with another.
+	longestFirst := Find(s)
+	slices.SortFunc(longestFirst, func(a, b Secret) int { return len(b.In(s)) - len(a.In(s)) })
 	var replacements []string
-	for _, found := range Find(s) {
+	for _, found := range longestFirst {
 		replacements = append(replacements, found.In(s), "…")
 	}
 	return strings.NewReplacer(replacements...).Replace(s)

@@ -72,6 +72,11 @@ func TestRedactLeavesNoPartOfACredential(t *testing.T) {
 	if got := Redact(many.String()); got != strings.Repeat("… ", 300) {
 		t.Errorf("many tokens: got %q", got)
 	}
+	for _, pair := range [][2]string{{random[:10], random}, {random, random[:10]}} {
+		if got := Redact("ftp://a:" + pair[0] + "@kiln.io ftp://b:" + pair[1] + "@kiln.io"); got != "ftp://a:…@kiln.io ftp://b:…@kiln.io" {
+			t.Errorf("one that starts with another: got %q", got)
+		}
+	}
 }
 
 func BenchmarkFind(b *testing.B) {
