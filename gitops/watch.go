@@ -3,11 +3,12 @@ package gitops
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/docent-mcp/docent/internal/text"
 )
 
 // A watch keeps a branch's work in two refs of its own. They outlast the
@@ -49,7 +50,7 @@ func (r *Repository) Watches(name string) bool {
 	return watchName.MatchString(name) && strings.HasPrefix(name, r.baseDigest()) && r.has(watches+name+"-tip")
 }
 
-func (r *Repository) baseDigest() string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(r.base))) }
+func (r *Repository) baseDigest() string { return text.SHA256(r.base)[:8] }
 
 // Unwatch lets go of a watch's commits.
 func (r *Repository) Unwatch(ctx context.Context, name string) error {

@@ -4,8 +4,6 @@
 package feedback
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -145,8 +143,7 @@ func stored(t time.Time) time.Time { return time.UnixMilli(t.UnixMilli()).UTC() 
 // fingerprint is the same for the same words about the same text of a page. It is stored format.
 func (r Report) fingerprint() string {
 	parts := []string{r.URL, string(r.Kind), r.Message, r.SuggestedFix, r.Page, r.Section, r.PageSHA256, r.Project, r.Version, r.Locale}
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:10])
+	return text.SHA256(strings.Join(parts, "\x00"))[:20]
 }
 
 // texts are in the order of textColumns.
