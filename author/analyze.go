@@ -125,19 +125,18 @@ func (s *Server) reportsOf(ctx context.Context, names []string) ([]feedback.Repo
 		named[r.ID] = []*feedback.Report{&stored[i]}
 	}
 	var found []feedback.Report
-	taken, grouped := map[string]bool{}, map[feedback.Status]bool{}
+	taken := map[string]bool{}
 	for _, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
-		id, isCluster := strings.CutPrefix(name, clusterPrefix)
+		id := strings.TrimPrefix(name, clusterPrefix)
 		if named[id] == nil || strings.HasPrefix(id, clusterPrefix) {
 			return nil, refuse(mcpserver.NotFound, "Take an id from authoring_analyze_feedback. Those of an export are known once the operator has run `docent feedback import`.",
 				"The feedback store has no cluster or report %q.", text.Shorten(name, 40))
 		}
-		if status := named[id][0].Status; isCluster && !grouped[status] {
-			if err := s.nameClusters(stored, status, named); err != nil {
+		if named[name] == nil { // a cluster, of a status that is not grouped yet
+			if err := s.nameClusters(stored, named[id][0].Status, named); err != nil {
 				return nil, err
 			}
-			grouped[status] = true
 		}
 		for _, r := range named[name] {
 			if !taken[r.ID] {
